@@ -1,6 +1,6 @@
 // Usage: node bundle.mjs CAPTURE_RULES.json FOLDER chromium|firefox
 
-import { readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -16,20 +16,28 @@ const shared = {
   target: "chrome130",
 };
 
+/** Each folder of src that has this file gives an entry point, named after the folder. */
+function entries(file, suffix = "") {
+  const source = `${shared.absWorkingDir}/src`;
+  const folders = readdirSync(source).filter((folder) => existsSync(`${source}/${folder}/${file}`));
+  return Object.fromEntries(folders.map((folder) => [folder + suffix, `src/${folder}/${file}`]));
+}
+
 await Promise.all([
   build({
     ...shared,
     format: "esm",
     entryPoints: {
       background: "src/background/main.ts",
-      panel: "src/panel/main.tsx",
       worker: "src/engine/worker.ts",
+      ...entries("main.tsx"),
+      ...entries("own-worker.ts", "-worker"),
     },
     // Pyodide ships as released, beside the bundles.
     alias: { pyodide: "/pyodide/pyodide.mjs" },
-    external: ["/pyodide/*"],
+    external: ["/pyodide/*", "/vendor/*"],
   }),
-  build({ ...shared, entryPoints: { panel: "src/panel/styles/main.css" } }),
+  build({ ...shared, entryPoints: entries("styles/main.css") }),
   // An injected script can't be a module.
   build({
     ...shared,

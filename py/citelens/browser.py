@@ -8,6 +8,7 @@ from __future__ import annotations
 import gc
 import json
 from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from typing import Any
 
 from citelens import sites
@@ -26,13 +27,14 @@ from citelens.view import build_view
 
 Reply = dict[str, object]
 Payload = str | bytes
+Handler = Callable[[Mapping[str, Any], Payload], Reply]
 
 
 def handle(request: str, payload: Payload | memoryview) -> str:
     """Answer one request. Both it and the reply are JSON; `payload` is the bulky part, passed as it is."""
     fields = json.loads(request)
     try:
-        reply = _HANDLERS[fields["kind"]](fields, bytes(payload) if isinstance(payload, memoryview) else payload)
+        reply = _handler(fields["kind"])(fields, bytes(payload) if isinstance(payload, memoryview) else payload)
     except InputError as error:
         reply = {"kind": "refusal", "message": str(error)}
     # ASCII, because a page's title can hold half a surrogate pair.
@@ -50,24 +52,31 @@ def warm_up() -> None:
     gc.freeze()  # later collections skip what is loaded for good
 
 
+def _handler(kind: str) -> Handler:
+    """The kind "library.report" is `HANDLERS["report"]` of browser_library.py, which is imported on first use."""
+    area, _, name = kind.rpartition(".")
+    handlers: Mapping[str, Handler] = import_module(f"citelens.browser_{area}").HANDLERS if area else _HANDLERS
+    return handlers[name]
+
+
 def _read_capture(fields: Mapping[str, Any], capture: Payload) -> Reply:
     live = read_capture(json.loads(capture), fields.get("capturedAt"))
     record = resolve(live.record, fields["targets"]) if fields.get("targets") else live.record
-    return _reading(record, anchored=fields.get("live", False), chips=live.incomplete)
+    return reading(record, anchored=fields.get("live", False), chips=live.incomplete)
 
 
 def _resolve(fields: Mapping[str, Any], stored: Payload) -> Reply:
-    return _reading(resolve(record_from_dict(json.loads(stored)), fields["targets"]), anchored=False)
+    return reading(resolve(record_from_dict(json.loads(stored)), fields["targets"]), anchored=False)
 
 
 def _check(fields: Mapping[str, Any], payload: Payload) -> Reply:
     from citelens import browser_checks  # with the judge, it would slow every first press
 
     if fields["kind"] == "restore":
-        return _reading(browser_checks.restore(payload), anchored=fields.get("live", False))
+        return reading(browser_checks.restore(payload), anchored=fields.get("live", False))
     if fields["kind"] == "revise":
         record, entries = browser_checks.revise(fields, payload)
-        return {**_reading(record, anchored=fields.get("live", False)), "entries": entries}
+        return {**reading(record, anchored=fields.get("live", False)), "entries": entries}
     return browser_checks.HANDLERS[fields["kind"]](fields, payload)
 
 
@@ -87,7 +96,7 @@ def _read_input(_: Mapping[str, Any], data: Payload) -> Reply:
     found = read_input(data)
     if isinstance(found, Html):
         return {"kind": "html", "text": found.text, "url": found.url, "capturedAt": found.captured_at}
-    return _reading(found, anchored=False)
+    return reading(found, anchored=False)
 
 
 def _export(fields: Mapping[str, Any], stored: Payload) -> Reply:
@@ -96,7 +105,7 @@ def _export(fields: Mapping[str, Any], stored: Payload) -> Reply:
     return {"kind": "file", "name": _file_stem(record) + form.suffix, "mediaType": form.media_type, "text": text}
 
 
-def _reading(record: Record, *, anchored: bool, chips: Sequence[str] = ()) -> Reply:
+def reading(record: Record, *, anchored: bool, chips: Sequence[str] = ()) -> Reply:
     gaps = {gap.kind for gap in record.gaps}
     sums = totals(record.answers, record.origin, record.gaps)
     return {
@@ -127,7 +136,7 @@ def _file_stem(record: Record) -> str:
     return "-".join(["citelens", *words]).lower()
 
 
-_HANDLERS: dict[str, Callable[[Mapping[str, Any], Payload], Reply]] = {
+_HANDLERS: dict[str, Handler] = {
     "capture": _read_capture,
     "input": _read_input,
     "export": _export,

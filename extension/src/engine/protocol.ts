@@ -52,7 +52,15 @@ export interface Refusal {
   message: string;
 }
 
+/** An area with a browser_AREA.py of its own adds its calls here, as `"area.name": { request: …; reply: … }`. */
+// biome-ignore lint/suspicious/noEmptyInterface: filled by declaration merging
+export interface Calls {}
+
+type Call = { [Kind in keyof Calls]: { kind: Kind } & Calls[Kind]["request"] }[keyof Calls];
+type CallReplies = { [Kind in keyof Calls]: Calls[Kind]["reply"] };
+
 export type Request =
+  | Call
   | CheckRequest
   | { kind: "capture"; capturedAt: string | null; live: boolean; targets?: Record<string, string> }
   | { kind: "resolve"; targets: Record<string, string> }
@@ -60,7 +68,7 @@ export type Request =
   | { kind: "input" }
   | { kind: "export"; format: string };
 
-export interface Replies extends CheckReplies {
+export interface Replies extends CheckReplies, CallReplies {
   capture: Reading;
   resolve: Reading;
   skeleton: ExportedFile;

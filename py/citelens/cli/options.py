@@ -1,0 +1,65 @@
+"""The options that several commands share, and how a command reports bad input."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from citelens.cli.safe import printable
+from citelens.errors import InputError
+
+
+class Output(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    JSONL = "jsonl"
+    CSV = "csv"
+    TSV = "tsv"
+    MARKDOWN = "markdown"
+    HTML = "html"
+    CSL_JSON = "csl-json"
+    RIS = "ris"
+    BIBTEX = "bibtex"
+
+
+Inputs = Annotated[
+    list[str], typer.Argument(metavar="INPUT...", help="Files or folders; - reads standard input.", show_default=False)
+]
+Url = Annotated[str | None, typer.Option(help="The address that the input came from.")]
+Format = Annotated[
+    Output | None,
+    typer.Option("--format", "-f", case_sensitive=False, help="Default: by the --output suffix, else a table."),
+]
+OutputFile = Annotated[Path | None, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")]
+CapturedAt = Annotated[
+    str | None, typer.Option(metavar="TIME", help="When it was captured (ISO 8601), if the file does not say.")
+]
+Jobs = Annotated[int, typer.Option("--jobs", "-j", min=1, max=61, help="How many inputs to read at once.")]
+AllowPrivate = Annotated[
+    bool, typer.Option("--allow-private", help="Also fetch from this machine and private networks.")
+]
+Supply = Annotated[
+    list[str] | None,
+    typer.Option(metavar="SOURCE=FILE", help="Read this file for the source with this address or id. Can be repeated."),
+]
+
+
+@contextmanager
+def as_wrong_option() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise typer.BadParameter(printable(str(error))) from None
+
+
+@contextmanager
+def as_failure(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, PermissionError) as error:
+        print(printable(f"citelens: {path}: {error}"), file=sys.stderr)
+        raise typer.Exit(1) from None
