@@ -2,7 +2,6 @@
 // and handed back; a payload joins such texts without parsing them.
 
 import type { Entry } from "./check-protocol";
-import type { ExportedFile } from "./protocol";
 
 /** An observation as a store keeps it. */
 export interface Row {
