@@ -26,8 +26,9 @@ _SHORTLIST = 15
 class Passages:
     """One source, indexed once and used for many claims."""
 
-    def __init__(self, sentences: Sequence[str]) -> None:
+    def __init__(self, sentences: Sequence[str], title: str | None = None) -> None:
         self.sentences = list(sentences)
+        self.title = title  # tells a model what a passage's "it" and "she" are
         self.texts: list[str] = []
         self.owners: list[int] = []  # the sentence that each piece is from
         self.postings: dict[str, list[int]] = {}

@@ -37,6 +37,7 @@ class Judgement:
     evidence: tuple[int, ...]  # sentence indexes, best first
     shown: int  # how many of those are the basis of the verdict
     uncovered: tuple[Span, ...]  # spans of the claim that no passage covers, or that conflict
+    judge: str = "rules"  # which one decided
 
 
 class _Decision(NamedTuple):
