@@ -1,0 +1,244 @@
+"""A small client for any OpenAI-compatible chat endpoint."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+import re
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import httpx
+
+from citelens.checking.addresses import is_private_url
+from citelens.errors import InputError
+from citelens.readers.references import well_formed
+from citelens.version import VERSION
+
+KEY_VARIABLE = "CITELENS_API_KEY"
+
+Messages: TypeAlias = Sequence[Mapping[str, str]]
+
+_PATH = "/chat/completions"
+_PASSING = (408, 409, 425, 429, 500, 502, 503, 504, 529)
+_LONGEST_WAIT = 60.0  # seconds
+_LARGEST_REPLY = 20_000_000  # bytes
+# Settings that some servers refuse by name, and that a request can do without.
+_OPTIONAL = {"logprobs": ("logprobs", "top_logprobs"), "seed": ("seed",), "temperature": ("temperature",)}
+
+
+class ChatError(InputError):
+    """The endpoint gave no usable reply. The message names the cause, and never holds the key."""
+
+
+@dataclass(frozen=True)
+class Token:
+    """One token of a reply. `top` has the log probabilities of the likeliest tokens at its place."""
+
+    text: str
+    logprob: float
+    top: Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`tokens` is empty if the server gave no probabilities. `model` is the name that the server reported."""
+
+    text: str
+    tokens: tuple[Token, ...] = ()
+    cut_short: bool = False
+    model: str | None = None
+
+
+class Chat:
+    """One model at one endpoint, whose address may end in /v1 or not. The key is read from CITELENS_API_KEY."""
+
+    def __init__(
+        self,
+        endpoint: str,
+        model: str,
+        *,
+        timeout: float = 120,
+        retries: int = 3,
+        sleep: Callable[[float], None] = time.sleep,
+    ) -> None:
+        self._urls = _candidates(endpoint)
+        first = self._urls[0]
+        self.endpoint = str(first.copy_with(query=None)).removesuffix(_PATH)  # safe to print: a query can hold a key
+        self.model = model
+        self.refused: set[str] = set()  # settings that the server would not take, and that are left out since
+        self._timeout, self._retries, self._sleep = timeout, retries, sleep
+        self._key = _key_for(first)
+        headers = {"User-Agent": f"Citelens/{VERSION}", "Accept-Encoding": "gzip", "Content-Type": "application/json"}
+        if self._key:
+            headers["Authorization"] = f"Bearer {self._key}"
+        # A proxy can't reach this machine's own servers.
+        direct = httpx.HTTPTransport() if is_private_url(str(first)) else None
+        limits = httpx.Timeout(timeout, connect=min(timeout, 10))
+        self._client = httpx.Client(headers=headers, timeout=limits, transport=direct)
+
+    def __enter__(self) -> Chat:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._client.close()
+
+    def complete(
+        self,
+        messages: Messages,
+        *,
+        max_tokens: int = 256,
+        temperature: float = 0,
+        seed: int | None = None,
+        top_logprobs: int = 0,
+    ) -> Reply:
+        """The model's reply, or `ChatError`. With `top_logprobs`, asks for that many probabilities at each token."""
+        body: dict[str, Any] = {"model": self.model, "messages": [dict(each) for each in messages]}
+        body |= {"max_tokens": max_tokens, "temperature": temperature}
+        body |= {} if seed is None else {"seed": seed}
+        body |= {"logprobs": True, "top_logprobs": top_logprobs} if top_logprobs else {}
+        failures = 0
+        while True:
+            sent, wait = self._acceptable(body), None
+            try:
+                response, data = self._post(sent)
+            except httpx.TimeoutException:
+                problem = f"did not answer within {self._timeout:g} s"
+            except httpx.HTTPError as error:
+                problem = f"could not be reached: {self._quoted(str(error)) or type(error).__name__}"
+            else:
+                if response.is_success:
+                    del self._urls[1:]
+                    return self._reply(data)
+                status, said = response.status_code, _complaint(data)
+                if status in (404, 405) and len(self._urls) > 1 and self.model not in said:
+                    del self._urls[0]
+                    continue
+                if status in (400, 403, 422) and self._gives_up_setting(sent, said):
+                    continue
+                problem = f"answered {status}: {self._quoted(said) or response.reason_phrase}"
+                if status not in _PASSING:
+                    raise self._error(problem, self._advice(status))
+                wait = _seconds(response.headers.get("retry-after", ""))
+            if failures >= self._retries or (wait or 0) > _LONGEST_WAIT:
+                raise self._error(problem, f"It was tried {failures + 1} times." if failures else "")
+            self._sleep(0.5 * 2**failures if wait is None else wait)
+            failures += 1
+
+    def _post(self, body: Mapping[str, Any]) -> tuple[httpx.Response, bytes]:
+        deadline, data = time.monotonic() + self._timeout, bytearray()
+        with self._client.stream("POST", self._urls[0], content=json.dumps(body)) as response:
+            for chunk in response.iter_bytes():
+                data += chunk
+                if len(data) > _LARGEST_REPLY:
+                    raise self._error(f"sent more than the limit of {_LARGEST_REPLY / 1e6:g} MB")
+                if time.monotonic() > deadline:
+                    raise httpx.ReadTimeout("The reply trickled in.")
+        return response, bytes(data)
+
+    def _acceptable(self, body: Mapping[str, Any]) -> dict[str, Any]:
+        left_out = {field for name in self.refused for field in _OPTIONAL.get(name, ())}
+        renamed = {"max_tokens": "max_completion_tokens"} if "max_tokens" in self.refused else {}
+        return {renamed.get(field, field): value for field, value in body.items() if field not in left_out}
+
+    def _gives_up_setting(self, sent: Mapping[str, Any], complaint: str) -> bool:
+        named = {name for name in _OPTIONAL if name in sent and name in complaint.lower()}
+        if "max_tokens" in sent and "max_completion_tokens" in complaint:
+            named.add("max_tokens")
+        self.refused |= named
+        return bool(named)
+
+    def _reply(self, data: bytes) -> Reply:
+        try:
+            whole = json.loads(data)
+            choice = whole["choices"][0]
+            content = choice["message"].get("content") or choice["message"].get("refusal") or ""
+            text = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise self._error(f"sent no chat completion: {self._quoted(_complaint(data)) or 'nothing'}") from None
+        model = whole.get("model")
+        cut_short = choice.get("finish_reason") == "length"
+        return Reply(well_formed(text), _tokens(choice), cut_short, model if isinstance(model, str) else None)
+
+    def _advice(self, status: int) -> str:
+        if status in (401, 403):
+            return f"Check the key in {KEY_VARIABLE}." if self._key else f"Put its key in {KEY_VARIABLE}."
+        return "Check the address and the model's name." if status in (404, 405) or 300 <= status < 400 else ""
+
+    def _quoted(self, words: str) -> str:
+        """Servers repeat a wrong key in their complaint."""
+        return " ".join((words.replace(self._key, "…") if self._key else words).split())[:300].rstrip(".")
+
+    def _error(self, problem: str, advice: str = "") -> ChatError:
+        return ChatError(f"The endpoint {self.endpoint} {problem}. {advice}".rstrip())
+
+
+def _candidates(endpoint: str) -> list[httpx.URL]:
+    """Where the completions may be, likeliest first."""
+    try:
+        url = httpx.URL(endpoint.strip())
+        is_valid = url.scheme in ("http", "https") and bool(url.host) and (url.port or 0) <= 65535
+    except (httpx.InvalidURL, ValueError):
+        is_valid = False
+    if not is_valid:
+        raise ChatError("The endpoint is not an http(s) address, such as http://localhost:11434/v1.")
+    if url.userinfo:
+        raise ChatError(f"The endpoint's address holds a login. Put the key in {KEY_VARIABLE}.")
+    path = url.path.rstrip("/")
+    if path.endswith(_PATH):
+        bases = [path.removesuffix(_PATH)]
+    elif re.search(r"/v\d", path):
+        bases = list(dict.fromkeys([path, path.removesuffix("/v1")]))
+    else:
+        bases = [f"{path}/v1", path]
+    return [url.copy_with(path=base + _PATH, fragment=None) for base in bases]
+
+
+def _key_for(url: httpx.URL) -> str:
+    """OpenAI's own variable is often set for other tools, so its key goes to OpenAI only."""
+    is_openai = (url.scheme, url.host) == ("https", "api.openai.com")
+    key = (os.environ.get(KEY_VARIABLE) or (os.environ.get("OPENAI_API_KEY", "") if is_openai else "")).strip()
+    if not (key.isascii() and key.isprintable()):
+        raise ChatError(f"The key in {KEY_VARIABLE} has characters that a key cannot have.")
+    return key
+
+
+def _complaint(data: bytes) -> str:
+    text = data[:100_000].decode(errors="replace")
+    try:
+        error = json.loads(text)["error"]
+        return str(error["message"] if isinstance(error, dict) else error)
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return text
+
+
+def _seconds(retry_after: str) -> float | None:
+    return float(retry_after) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", retry_after) else None
+
+
+def _tokens(choice: Mapping[str, Any]) -> tuple[Token, ...]:
+    """Probabilities are a bonus, so a reply whose probabilities can't be read is still a reply."""
+    try:
+        return tuple(
+            Token(
+                well_formed(entry["token"]),
+                _logprob(entry),
+                {well_formed(each["token"]): _logprob(each) for each in reversed(entry.get("top_logprobs") or ())},
+            )
+            for entry in choice["logprobs"]["content"]
+        )
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
+        return ()
+
+
+def _logprob(entry: Mapping[str, Any]) -> float:
+    value = float(entry["logprob"])
+    if math.isnan(value):
+        raise ValueError(value)
+    return min(max(value, -9999.0), 0.0)
