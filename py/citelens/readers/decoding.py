@@ -32,7 +32,7 @@ _WIDER = {"shift_jis": "cp932", "gb2312": "gb18030", "gbk": "gb18030", "euc_kr":
 
 def decode(data: bytes, declared: str | None = None) -> str:
     """Valid UTF-8 is UTF-8, whatever a page declares: browsers and editors re-encode and leave the label."""
-    if wide := _wide_encoding(data):
+    if wide := wide_encoding(data):
         return data.decode(wide, "replace").lstrip("\ufeff")
     data = data.removeprefix(codecs.BOM_UTF8)
     for start, kind in _NOT_TEXT.items():
@@ -46,7 +46,7 @@ def decode(data: bytes, declared: str | None = None) -> str:
         return _not_utf8(data, declared)
 
 
-def _wide_encoding(data: bytes) -> str | None:
+def wide_encoding(data: bytes) -> str | None:
     marked = next((name for mark, name in _MARKS if data.startswith(mark)), None)
     even, odd = data[0:400:2], data[1:400:2]
     if marked or len(data) < 4:

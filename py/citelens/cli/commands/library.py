@@ -1,0 +1,240 @@
+"""The commands that look after a library."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from citelens.cli.library import options as shared
+from citelens.cli.options import Format, OutputFile, as_failure, as_wrong_option
+
+app = typer.Typer()
+_library = typer.Typer(no_args_is_help=True, help="Search, label, delete and export a library's answers.")
+app.add_typer(_library, name="library")
+
+
+class AnswerListing(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+    IDS = "ids"
+
+
+class Role(StrEnum):
+    CITED = "cited"
+    FIRST = "first"
+    RETRIEVED = "retrieved"
+    SEEN = "seen"
+    CHECKED = "checked"
+
+
+class Trait(StrEnum):
+    CITATIONS = "citations"
+    HIDDEN = "hidden"
+    NO_SITE = "no_site"
+    NO_PAGE = "no_page"
+    INCOMPLETE = "incomplete"
+    NO_DATE = "no_date"
+    NO_PROMPT = "no_prompt"
+    VERDICTS = "verdicts"
+    ORGANIC = "organic"
+
+
+class ExportFormat(StrEnum):
+    JSONL = "jsonl"
+    PARQUET = "parquet"
+
+
+@_library.command("list")
+def list_answers(
+    library: shared.LibraryPath,
+    search: Annotated[str | None, typer.Argument(help='Words or "a phrase" in the prompt, text or sources.')] = None,
+    cites: Annotated[str | None, typer.Option(metavar="SITE_OR_PAGE", help="Only answers that cite it.")] = None,
+    role: Annotated[
+        Role, typer.Option(help="With --cites: it is cited, first, only retrieved, either (seen), or checked.")
+    ] = Role.CITED,
+    having: Annotated[Trait | None, typer.Option(help="Only answers with this trait.")] = None,
+    prompt: Annotated[str | None, typer.Option(help="Only answers to this prompt.")] = None,
+    query: Annotated[str | None, typer.Option(help="Only answers for which the engine ran this search.")] = None,
+    engine: shared.Engines = None,
+    origin: shared.Origin = None,
+    project: shared.InProject = None,
+    tag: shared.WithTag = None,
+    since: shared.Since = None,
+    until: shared.Until = None,
+    links: shared.Links = False,
+    top: Annotated[int | None, typer.Option(min=0, help="How many; 0 for all. Default: 50 in a table.")] = None,
+    output_format: Annotated[AnswerListing, typer.Option("--format", "-f", case_sensitive=False)] = AnswerListing.TABLE,
+) -> None:
+    """List or search the answers, the latest first."""
+    from citelens.cli.library import keeping
+    from citelens.metrics.names import prompt_key
+    from citelens.metrics.selection import query_key
+
+    if role != Role.CITED and not cites:
+        raise typer.BadParameter("--role goes with --cites.")
+    filters = {"engines": engine, "origin": origin, "project": project, "tag": tag, "since": since, "until": until}
+    asked = {"prompt": prompt and prompt_key(prompt), "query": query and query_key(query)}
+    selection = shared.selected(cites, role=role, having=having, links=links, **filters, **asked)
+    with shared.opened(library) as store:
+        keeping.list_answers(store, selection, search, top, output_format)
+
+
+@_library.command()
+def show(ids: shared.Ids, library: shared.LibraryPath, output_format: Format = None, output: OutputFile = None) -> None:
+    """Show answers with their sources, in any format of extract."""
+    from citelens.cli.library import keeping
+    from citelens.cli.output import format_of
+
+    with as_wrong_option():
+        name = output_format.value if output_format else format_of(output)
+    with shared.opened(library, output) as store:
+        keeping.show(store, keeping.known_ids(store, ids), name, output)
+
+
+@_library.command()
+def claims(
+    cited: Annotated[str, typer.Argument(metavar="SITE_OR_PAGE", help="As example.com, or a page's address.")],
+    library: shared.LibraryPath,
+    engine: shared.Engines = None,
+    project: shared.InProject = None,
+    tag: shared.WithTag = None,
+    since: shared.Since = None,
+    until: shared.Until = None,
+    output_format: shared.ListFormat = shared.Listing.TABLE,
+) -> None:
+    """List every claim that a site or a page was cited for."""
+    from citelens.cli.library import keeping
+
+    selection = shared.selected(cited, engines=engine, project=project, tag=tag, since=since, until=until)
+    with shared.opened(library) as store:
+        keeping.list_claims(store, selection, output_format)
+
+
+@_library.command()
+def label(
+    ids: shared.Ids,
+    library: shared.LibraryPath,
+    project: shared.Projects = None,
+    tag: shared.Tags = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Take these off instead.")] = False,
+) -> None:
+    """Put answers in projects and give them tags."""
+    from citelens.cli.library import keeping
+    from citelens.summary import plural
+
+    labels, none = shared.labels_of(project, tag), shared.labels_of(None, None)
+    if labels == none:
+        raise typer.BadParameter("Give a --project or a --tag.")
+    with shared.opened(library) as store:
+        known = keeping.known_ids(store, ids)
+        store.relabel(known, *((none, labels) if remove else (labels, none)))
+    print(f"{plural(len(known), 'answer')} labelled.")
+
+
+@_library.command()
+def delete(
+    library: shared.LibraryPath,
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID]...", help="- reads them from standard input.")
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Erase all answers and projects, for good.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask before --all.")] = False,
+) -> None:
+    """Delete answers. `undo` brings back those of the last deletion."""
+    from citelens.cli.library import keeping
+    from citelens.summary import plural
+
+    if bool(ids) == everything:
+        raise typer.BadParameter("Give the answers' ids, or --all.")
+    with shared.opened(library) as store:
+        if everything:
+            if not yes:
+                typer.confirm(f"Erase {plural(store.count(), 'answer')} and all projects, with no undo?", abort=True)
+            store.erase()
+            print("The library is empty.")
+        elif known := keeping.known_ids(store, ids or []):
+            store.delete(known)
+            print(f"{plural(len(known), 'answer')} deleted. Until the next deletion, `citelens library undo` restores.")
+        else:
+            print("Nothing was deleted.")
+
+
+@_library.command()
+def undo(library: shared.LibraryPath) -> None:
+    """Bring back the answers of the last deletion."""
+    from citelens.summary import plural
+
+    with shared.opened(library) as store:
+        count = store.undo()
+    print(f"{plural(count, 'answer')} restored." if count else "There is no deletion to undo.")
+
+
+@_library.command()
+def project(
+    library: shared.LibraryPath,
+    name: Annotated[str, typer.Argument(help="Without one, the whole library.", show_default=False)] = "",
+    prompts: Annotated[Path | None, typer.Option(metavar="FILE", help="A text or CSV file of prompts.")] = None,
+    engine: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="An engine to put them to. Can be repeated.")
+    ] = None,
+    own: shared.Own = None,
+    rival: shared.Rivals = None,
+    period: Annotated[shared.Period | None, typer.Option(help="How often the prompts are asked.")] = None,
+    day: Annotated[str | None, typer.Option(metavar="DAY", help="Show this day's period. Default: today's.")] = None,
+    output_format: shared.ListFormat = shared.Listing.TABLE,
+) -> None:
+    """Show which of a project's prompts are captured this period. Each option replaces that setting.
+
+    In jsonl, each prompt and engine has the address that asks it. --own "" or --rival "" clears that list.
+    """
+    from citelens.cli.library import keeping
+    from citelens.library.projects import project_from, read_prompts
+    from citelens.metrics.periods import checked_day
+    from citelens.native.reading import file_bytes
+
+    engines = [shared.checked_engine(each) for each in engine or ()]
+    given: dict[str, object] = {"engines": engines, "own": own, "rivals": rival, "period": period and period.value}
+    if prompts:
+        with as_failure(prompts):
+            given["prompts"] = read_prompts(file_bytes(prompts), prompts.name)
+    changes = {key: value for key, value in given.items() if value}
+    with as_wrong_option():
+        name, day = project_from({**changes, "name": name}).name, day and checked_day(day)
+    with shared.opened(library, create=bool(changes)) as store:
+        keeping.set_up_project(store, name, changes, day, output_format == shared.Listing.JSONL)
+
+
+@_library.command()
+def export(
+    library: shared.LibraryPath,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="A file, or for Parquet a folder.")] = None,
+    output_format: Annotated[ExportFormat, typer.Option("--format", "-f", case_sensitive=False)] = ExportFormat.JSONL,
+    engine: shared.Engines = None,
+    project: shared.InProject = None,
+    tag: shared.WithTag = None,
+    since: shared.Since = None,
+    until: shared.Until = None,
+) -> None:
+    """Write the one file that `add` and the extension import, or Parquet tables."""
+    from citelens.cli.library import keeping
+
+    name = ExportFormat.PARQUET if output and output.suffix.lower() == ".parquet" else output_format
+    if name == ExportFormat.PARQUET and not output:
+        raise typer.BadParameter("Parquet needs a folder to write its tables to: --output FOLDER.")
+    if name == ExportFormat.JSONL and output and output.suffix.lower() in (".csv", ".tsv", ".html", ".md", ".xlsx"):
+        raise typer.BadParameter(
+            "An export is a .jsonl file. `citelens report` and `library show` write other formats."
+        )
+    selection = shared.selected(engines=engine, project=project, tag=tag, since=since, until=until)
+    with shared.opened(library, output) as store:
+        keeping.export(store, selection, output, name)
+
+
+@_library.command()
+def failures(library: shared.LibraryPath, output_format: shared.ListFormat = shared.Listing.TABLE) -> None:
+    """List the inputs that `add` could not read or found no answer in."""
+    from citelens.cli.library import keeping
+
+    with shared.opened(library) as store:
+        keeping.list_failures(store, output_format)

@@ -1,0 +1,1 @@
+"""The work of the commands that keep a library and report on it."""

@@ -1,0 +1,115 @@
+"""`citelens library`: finding, labelling, deleting and exporting answers, and setting up a project."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+from citelens import times
+from citelens.cli.batch import Outcome
+from citelens.cli.library import printing
+from citelens.cli.library.reporting import check_filters
+from citelens.cli.output import destination, write
+from citelens.cli.safe import printable
+from citelens.errors import InputError
+from citelens.library import lookup, projects, transfer
+from citelens.library.grid import build_grid
+from citelens.library.rows import search_terms
+from citelens.metrics.facts import Facts
+from citelens.metrics.selection import Finder, Selection
+from citelens.native.library import Library
+from citelens.summary import plural
+
+
+def select(library: Library, selection: Selection, search: str | None = None) -> list[Facts]:
+    every = library.facts()
+    check_filters(selection, every, library.projects())
+    found = Finder(every, links=selection.links).select(selection)
+    matching = library.matching(search_terms(search)) if search else None
+    return [each for each in found if matching is None or each.id in matching]
+
+
+def list_answers(library: Library, selection: Selection, search: str | None, top: int | None, name: str) -> None:
+    found = lookup.latest_first(select(library, selection, search))
+    shown = list(map(lookup.listed, found[: top or (50 if name == "table" and top is None else None)]))
+    if name == "table":
+        with printing.console_on(sys.stdout.buffer) as console:
+            printing.print_answers(console, selection.in_words(), shown, len(found))
+    elif name == "ids":
+        sys.stdout.writelines(f"{printable(each.id)}\n" for each in shown)
+    else:
+        _print_lines(map(asdict, shown))
+
+
+def list_claims(library: Library, selection: Selection, name: str) -> None:
+    ids = [each.id for each in lookup.latest_first(select(library, selection))]
+    claims = (claim for each in library.observations(ids) for claim in lookup.cited_claims(each, selection))
+    if name == "table":
+        with printing.console_on(sys.stdout.buffer) as console:
+            printing.print_claims(console, claims)
+    else:
+        _print_lines(map(asdict, claims))
+
+
+def list_failures(library: Library, name: str) -> None:
+    failures = library.failures()
+    if name == "table":
+        sys.stdout.writelines(printable(f"{at}  {place}: {reason}") + "\n" for place, reason, at in failures)
+        print(f"{plural(len(failures), 'input')} not added.")
+    else:
+        _print_lines({"input": place, "reason": reason, "at": at} for place, reason, at in failures)
+
+
+def known_ids(library: Library, arguments: list[str]) -> list[str]:
+    """ "-" stands for those on standard input. One wrong id stops the command before it changes anything."""
+    ids = list(
+        dict.fromkeys(key for each in arguments for key in (sys.stdin.read().split() if each == "-" else [each]))
+    )
+    if wrong := [key for key in ids if not library.has(key)]:
+        raise InputError(f"No answer has the id {wrong[0]!r}. `citelens library list` shows the ids.")
+    return ids
+
+
+def show(library: Library, ids: list[str], name: str, output: Path | None) -> None:
+    with destination(output) as file:
+        read = (Outcome(each.id, [each.record]) for each in library.observations(ids))
+        write(read, name, file, is_one_file=len(ids) == 1)
+
+
+def export(library: Library, selection: Selection, output: Path | None, name: str) -> None:
+    """Read in one transaction, so that the file is of one moment."""
+    with library.reading():
+        ids = [each.id for each in select(library, selection)]
+        if name == "parquet" and output:
+            from citelens.native.parquet import write_parquet
+
+            write_parquet(library.observations(ids), output)
+        else:
+            known = [each for each in library.projects() if selection.project in (None, each.name)]
+            with destination(output) as file:
+                file.write(transfer.header_line(len(ids), known).encode(errors="replace"))
+                file.writelines(f"{text}\n".encode() for text in library.texts(ids))
+    print(f"{plural(len(ids), 'answer')} exported.", file=sys.stderr)
+
+
+def set_up_project(library: Library, name: str, changes: Mapping[str, object], day: str | None, as_json: bool) -> None:
+    every = library.facts()
+    if changes:
+        with library.writing():
+            known = next((each for each in library.projects() if each.name == name), projects.Project(name))
+            library.put_project(projects.project_from({**known.to_dict(), **changes}))
+    else:
+        check_filters(Selection(project=name or None), every, library.projects())
+    project = projects.chosen(library.projects(), name)
+    grid = build_grid(every, project, day or times.now()[:10])
+    if as_json:
+        cells = ((row.prompt, *pair) for row in grid.rows for pair in zip(project.engines, row.cells, strict=True))
+        _print_lines({"prompt": text, "engine": engine, "answers": x.count, "url": x.url} for text, engine, x in cells)
+    else:
+        with printing.console_on(sys.stdout.buffer) as console:
+            printing.print_project(console, project, grid)
+
+
+def _print_lines(rows: Iterable[Mapping[str, object]]) -> None:
+    sys.stdout.writelines(json.dumps(row, ensure_ascii=sys.stdout.isatty()) + "\n" for row in rows)

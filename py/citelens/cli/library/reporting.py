@@ -1,0 +1,93 @@
+"""`citelens report`: from its options to its output."""
+
+import gc
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from citelens.cli.output import destination
+from citelens.errors import InputError
+from citelens.library import projects
+from citelens.metrics import periods
+from citelens.metrics.facts import Facts
+from citelens.metrics.report import Question, build_report
+from citelens.metrics.selection import Finder, Selection
+from citelens.native.library import Library
+from citelens.summary import ENGINE_NAMES
+
+_SUFFIXES = {".json": "json", ".csv": "csv", ".html": "html", ".htm": "html", ".txt": "table", "": "table"}
+_ROWS = {"table": 15, "html": 50}
+_LONG_TAIL = 1000
+
+
+@dataclass(frozen=True)
+class Asked:
+    selection: Selection
+    named: projects.Project
+    against: tuple[str | None, str | None] | None
+    period: str | None
+    top: int | None
+    format: str
+    output: Path | None
+
+
+def report_format(name: str | None, output: Path | None) -> str:
+    found = name or _SUFFIXES.get(output.suffix.lower() if output else "")
+    if found is None:
+        raise InputError("A report's file ends in .html, .csv, .json or .txt. For another, give --format.")
+    return found
+
+
+def days_between(text: str) -> tuple[str | None, str | None]:
+    """For example "2026-12-01..2026-12-07", with either end left open, or one day."""
+    since, dots, until = text.partition("..")
+    first, last = (periods.checked_day(each) if each.strip() else None for each in (since, until if dots else since))
+    return first, last
+
+
+def write_report(library: Library, asked: Asked) -> None:
+    gc.disable()  # nothing here is garbage, and looking for some would double the time
+    with library.reading():
+        every, known = library.facts(), library.projects()
+    check_filters(asked.selection, every, known)
+    project = projects.chosen(known, asked.selection.project)
+    own, rivals = asked.named.own, asked.named.rivals
+    top = _ROWS.get(asked.format) if asked.top is None else asked.top or None
+    question = Question(
+        selection=asked.selection,
+        own=own or [site for site in project.own if site not in rivals],
+        rivals=rivals or [site for site in project.rivals if site not in own],
+        period=asked.period or project.period,
+        against=asked.against,
+        top=top,
+        top_pages=_LONG_TAIL if top is None and asked.top is None else top,
+    )
+    finder = Finder(every, links=asked.selection.links)
+    report = build_report(finder, question)
+    with destination(asked.output) as file:
+        if asked.format == "table":
+            from citelens.cli.library.printing import print_report
+
+            print_report(report, file)
+        else:
+            from citelens.exporters.library import report_file
+
+            file.write(report_file(report, finder, asked.format).encode(errors="replace"))
+
+
+def check_filters(selection: Selection, library: Sequence[Facts], known: Sequence[projects.Project]) -> None:
+    """A misspelt name would give an empty report that looks like a finding."""
+    if selection.project:
+        _check_name(
+            "project", selection.project, {x for each in library for x in each.projects} | {x.name for x in known}
+        )
+    if selection.tag:
+        _check_name("tag", selection.tag, {tag for each in library for tag in each.tags})
+    for engine in selection.engines:
+        _check_name("engine", engine, {*ENGINE_NAMES, *(each.engine for each in library)})
+
+
+def _check_name(kind: str, name: str, names: set[str]) -> None:
+    if name not in names:
+        choices = ", ".join(sorted(filter(None, names))[:20])
+        raise InputError(f"The library has no {kind} named {name!r}." + (f" It has: {choices}." if choices else ""))

@@ -1,0 +1,169 @@
+"""A report as one HTML file that loads nothing. Its one script opens the answers behind a figure."""
+
+import hashlib
+from binascii import b2a_base64
+from pkgutil import get_data
+
+from citelens import times
+from citelens.exporters.library import chart
+from citelens.exporters.report.elements import Content, Markup, dotted, markup, outside_link, tag, when, words
+from citelens.library.lookup import latest_first, listed
+from citelens.metrics.facts import Facts
+from citelens.metrics.report import Report
+from citelens.metrics.selection import Finder, Selection
+from citelens.metrics.view import build_view
+from citelens.metrics.view.cells import Cell, Column, Table
+from citelens.version import VERSION
+
+# Past this many answers, a figure keeps only its latest few, so that the file stays small enough to send.
+MOST_ANSWERS, FEW_ANSWERS = 3000, 20
+_MARKS = {"own": "yours", "rival": "rival"}
+_METHOD = (
+    "Ranges are 95% intervals, resampled by prompt. They describe prompts like these, not everything that people ask. "
+    "Press a figure for the answers behind it."
+)
+
+
+def write_html(report: Report, finder: Finder) -> str:
+    view, figures = build_view(report), _Figures(finder, None if report.answers <= MOST_ANSWERS else FEW_ANSWERS)
+    filled = [table for table in view.tables if table.rows]
+    body = markup(
+        [
+            tag("p.brand", tag("b", "Citelens"), " Which sites get cited"),
+            tag("h1", words(view.scope)),
+            tag(
+                "div.headline", (tag("div", tag("small", each.name), figures.cell(each.cell)) for each in view.headline)
+            ),
+            tag("ul.caveats", (tag("li", figures.cell(each)) for each in view.caveats)),
+            tag("nav", (tag("a", table.title, href=f"#{table.id}") for table in filled)),
+            tag("p.note", _METHOD),
+            (_section(table, figures) for table in filled),
+            tag(
+                "section",
+                tag("h2", "Nothing to show yet") if len(filled) < len(view.tables) else None,
+                [tag("p.note", tag("b", table.title), ". ", table.about) for table in view.tables if not table.rows],
+            ),
+        ]
+    )
+    (style, style_hash), (script, script_hash) = _inlined("page.css"), _inlined("page.js")
+    policy = f"default-src 'none'; style-src '{style_hash}'; script-src '{script_hash}'; base-uri 'none'"
+    return f"""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta http-equiv="X-DNS-Prefetch-Control" content="off">
+<meta name="referrer" content="no-referrer">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Which sites get cited: {markup(view.scope)}</title>
+<style>{style}</style>
+</head>
+<body>
+<main>{body}</main>
+<footer>Made with Citelens {VERSION} on {when(times.now())}. This file loads nothing.</footer>
+<dialog aria-labelledby="behind"><form method="dialog"><h2 id="behind">Answers</h2><button>Close</button></form>
+<p class="note"></p><ol></ol></dialog>
+<template>{markup(map(_answer, figures.answers))}</template>
+<script>{script}</script>
+</body>
+</html>
+"""
+
+
+class _Figures:
+    """Writes cells, and collects the answers behind them."""
+
+    def __init__(self, finder: Finder, most: int | None) -> None:
+        self.answers: list[Facts] = []
+        self._finder, self._most = finder, most
+        self._numbers: dict[str, int] = {}
+        self._attributes: dict[Selection, dict[str, str]] = {}
+
+    def cell(self, cell: Cell) -> Content:
+        text = (
+            tag("button", words(cell.text), type="button", **self._behind(cell.behind))
+            if cell.behind
+            else words(cell.text)
+        )
+        return [
+            tag(f"span.{cell.mark}", text) if cell.mark and cell.mark not in _MARKS else text,
+            tag(f"span.mark.{cell.mark}", _MARKS.get(cell.mark or "")),
+            tag("span.open", outside_link("open", cell.url)),
+            chart.bar(*cell.bar) if cell.bar else None,
+            tag("small", cell.note),
+            tag("small", cell.interval),
+        ]
+
+    def _behind(self, selection: Selection) -> dict[str, str]:
+        if selection not in self._attributes:
+            found = latest_first(self._finder.select(selection))
+            self._attributes[selection] = {
+                "data-answers": " ".join(str(self._number(each)) for each in found[: self._most]),
+                "data-count": str(len(found)),
+                "data-about": selection.in_words(),
+                "data-subject": selection.page or selection.site or "",
+            }
+        return self._attributes[selection]
+
+    def _number(self, facts: Facts) -> int:
+        if facts.id not in self._numbers:
+            self._numbers[facts.id] = len(self.answers)
+            self.answers.append(facts)
+        return self._numbers[facts.id]
+
+
+def _section(table: Table, figures: _Figures) -> Markup:
+    def kind(column: Column) -> str:
+        return ".number" if column.numeric else ""
+
+    head = tag("tr", (tag(f"th{kind(each)}", words(each.name), scope="col", title=each.help) for each in table.columns))
+    rows = (
+        tag(
+            "tr",
+            (tag(f"td{kind(column)}", figures.cell(cell)) for column, cell in zip(table.columns, row, strict=True)),
+        )
+        for row in table.rows
+    )
+    meanings = [tag("p", tag("b", each.name), ". ", each.help) for each in table.columns if each.help]
+    return tag(
+        "section",
+        tag("h2", table.title),
+        tag("p.note", table.about),
+        chart.lines(table.chart) if table.chart else None,
+        tag(
+            "div.table",
+            tag("table", tag("thead", head), tag("tbody", rows)),
+            tabindex="0",
+            role="group",
+            **{"aria-label": table.title},
+        ),
+        tag("p.note", f"And {table.more:,} more." if table.more else None),
+        tag("details.note", tag("summary", "What the columns mean"), meanings)
+        if meanings and not table.chart
+        else None,
+        id=table.id,
+    )
+
+
+def _answer(facts: Facts) -> Markup:
+    about = listed(facts)
+    sources = (
+        tag(
+            "li",
+            outside_link(words(page), url or f"https://{page}")
+            if page
+            else words(f"{site or 'Unknown site'} (no address)"),
+            f" ×{count}" if count > 1 else None,
+            **{"data-site": site or "", "data-page": page or ""},
+        )
+        for site, page, count, _, _, url in facts.cited
+    )
+    heading = tag("b", words(about.prompt or about.opening or "An empty answer"))
+    line = dotted(about.engine, when(about.at), about.totals, outside_link("open", about.url))
+    return tag("li", heading, tag("small", line), tag("ol", sources))
+
+
+def _inlined(name: str) -> tuple[str, str]:
+    """The file on one line, so that its hash survives a change of line ends."""
+    text = " ".join((get_data("citelens.exporters.library", name) or b"").decode().split())
+    return text, "sha256-" + b2a_base64(hashlib.sha256(text.encode()).digest(), newline=False).decode()

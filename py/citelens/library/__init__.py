@@ -1,0 +1,1 @@
+"""What a library of answers holds and how it changes, apart from where it is stored. docs/library.md is its manual."""

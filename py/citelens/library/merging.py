@@ -1,0 +1,194 @@
+"""Whether two observations are of one answer, and what is kept of them if so."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from citelens.checking import reviews
+from citelens.checking.scores import with_scores
+from citelens.exporters.checked import has_findings
+from citelens.findings import Review
+from citelens.library.observations import Observation
+from citelens.metrics.names import page_of, prompt_key
+from citelens.readers.references import stable_id, well_formed
+from citelens.record import Answer, Citation, Record, Source
+
+_OPENING = 24  # characters
+_UNSETTLED = 40  # characters at the end of an unfinished answer, which its markup may still change
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
+
+
+def keys(observation: Observation) -> list[str]:
+    """What a store files it under."""
+    opening = _opening(observation.answer)
+    return [*_ids(observation), f"any {opening}", *([f"cut {opening}"] if _is_unfinished(observation.answer) else [])]
+
+
+def seeks(observation: Observation) -> list[str]:
+    """The keys of all that could be the same answer. Only an unfinished one is found by how it opens."""
+    return [
+        *_ids(observation),
+        f"{'any' if _is_unfinished(observation.answer) else 'cut'} {_opening(observation.answer)}",
+    ]
+
+
+def merge(
+    incoming: Iterable[Observation],
+    stored: Callable[[Sequence[str]], Iterable[Observation]],
+    *,
+    only_known: bool = False,
+) -> tuple[list[tuple[str, str]], list[Observation]]:
+    """Each one's id in the library with what became of it, and the observations to store."""
+    outcomes = []
+    changed: dict[str, Observation] = {}
+    filed: dict[str, set[str]] = {}
+    for new in incoming:
+        sought = seeks(new)
+        candidates = {each.id: each for each in stored(sought)}
+        candidates |= {each: changed[each] for key in sought for each in filed.get(key, ())}
+        old = candidates.get(new.id) or _closest(new, candidates.values())
+        kept = combine(old, new) if old else new
+        outcome = "unchanged" if kept == old else "updated" if old else "skipped" if only_known else "added"
+        outcomes.append((kept.id, outcome))
+        if outcome in ("added", "updated"):
+            changed[kept.id] = kept
+            for key in keys(kept):
+                filed.setdefault(key, set()).add(kept.id)
+    return outcomes, list(changed.values())
+
+
+def combine(old: Observation, new: Observation) -> Observation:
+    """The fuller capture, with the latest checks and every review and label of both, at the earlier time."""
+    is_better = (_fullness(new.record), _latest(new.answer)) > (_fullness(old.record), _latest(old.answer))
+    fuller, thinner = (new.record, old.record) if is_better else (old.record, new.record)
+    record = _with_findings(fuller, thinner) if has_findings(thinner.answers[0]) and fuller != thinner else fuller
+    steps = _review_steps(record)
+    earlier: list[Record] = []
+    for each in (*old.earlier, *new.earlier, thinner):
+        if not _review_steps(each) <= steps:
+            earlier.append(each)
+            steps |= _review_steps(each)
+    return replace(
+        old,
+        observed_at=min(filter(None, (old.observed_at, new.observed_at)), default=None)
+        if old.day != new.day
+        else old.observed_at,
+        labels=old.labels | new.labels,
+        record=record,
+        earlier=tuple(earlier),
+        extra={**new.extra, **old.extra},
+    )
+
+
+def _closest(new: Observation, candidates: Iterable[Observation]) -> Observation | None:
+    same = [each for each in candidates if _is_same(each, new)]
+    pages = _pages(new.answer)
+    return min(same, key=lambda each: (each.day != new.day, _pages(each.answer) != pages, each.id), default=None)
+
+
+def _is_same(one: Observation, other: Observation) -> bool:
+    first, second = one.answer, other.answer
+    if "unknown" not in (first.engine, second.engine) and first.engine != second.engine:
+        return False
+    is_same_thread = first.thread is not None and first.thread == second.thread
+    is_same_prompt = not first.prompt or not second.prompt or prompt_key(first.prompt) == prompt_key(second.prompt)
+    if first.id == second.id and one.has_message_id and other.has_message_id:
+        # Some servers number their replies from a small range, so an id alone is not enough.
+        return is_same_thread or (is_same_prompt and _shares_words(first.text, second.text))
+    if not is_same_prompt or (not is_same_thread and one.day and other.day and one.day != other.day):
+        return False
+    if first.id == second.id:
+        return is_same_thread or _pages(first) <= _pages(second) or _pages(second) <= _pages(first)
+    if (one.has_message_id and other.has_message_id) or (first.thread and second.thread and not is_same_thread):
+        return False
+    return _is_start(first, second) or _is_start(second, first)
+
+
+def _is_start(start: Answer, whole: Answer) -> bool:
+    settled = start.text[: max(len(start.text) - _UNSETTLED, _OPENING)]
+    return _is_unfinished(start) and whole.text.startswith(settled) and _pages(start) <= _pages(whole)
+
+
+def _shares_words(one: str, other: str) -> bool:
+    """A page and a conversation's data give one answer in slightly different text."""
+    shorter, longer = (set(_WORD.findall(text.casefold())) for text in sorted((one, other), key=len))
+    return len(shorter & longer) >= 0.9 * len(shorter) - (one.startswith(other) or other.startswith(one))
+
+
+def _ids(observation: Observation) -> list[str]:
+    return [observation.id, well_formed(observation.answer.id)]
+
+
+def _opening(answer: Answer) -> str:
+    return stable_id("t", answer.engine, answer.prompt, answer.text[:_OPENING])
+
+
+def _is_unfinished(answer: Answer) -> bool:
+    return any(gap.kind == "still_streaming" for gap in answer.gaps)
+
+
+def _pages(answer: Answer) -> set[str]:
+    return set(filter(None, (page_of(source) for source in answer.sources if source.cited)))
+
+
+def _fullness(record: Record) -> tuple[int, ...]:
+    answer = record.answers[0]
+    addressed = {source.id for source in answer.sources if page_of(source)}
+    return (
+        not _is_unfinished(answer),
+        sum(citation.source in addressed for citation in answer.citations),
+        len(answer.citations),
+        -sum(gap.count or 1 for gap in answer.gaps),
+        answer.prompt is not None,
+        answer.engine != "unknown",
+        len(answer.sources),
+        len(answer.queries),
+        sum(1 + bool(result.url) for result in record.organic),
+        len(answer.text),
+    )
+
+
+def _latest(answer: Answer) -> str:
+    return max(
+        (*map(_visited_at, answer.sources), *(_reviewed_at(each.review) for each in answer.citations)), default=""
+    )
+
+
+def _with_findings(record: Record, other: Record) -> Record:
+    own, carried = record.answers[0], reviews.carry_over(record, [_under_id(other, record.answers[0].id)]).answers[0]
+    answer = replace(
+        own,
+        citations=tuple(map(_later_findings, own.citations, carried.citations)),
+        sources=tuple(max(pair, key=_visited_at) for pair in zip(own.sources, carried.sources, strict=True)),
+    )
+    return record if answer == own else replace(record, answers=(with_scores(answer, record.origin),))
+
+
+def _under_id(record: Record, answer_id: str) -> Record:
+    return replace(record, answers=(replace(record.answers[0], id=answer_id),))
+
+
+def _later_findings(one: Citation, other: Citation) -> Citation:
+    checked = max(one, other, key=lambda each: (each.check.checked_at if each.check else "", _reviewed_at(each.review)))
+    # A re-check can reopen a review without adding to its history.
+    review = max(checked.review, one.review, other.review, key=lambda each: (each is not None, _reviewed_at(each)))
+    if review and one.review and other.review:
+        missing = [step for step in (*one.review.history, *other.review.history) if step not in review.history]
+        known = {(step.at, step.action, step.note) for step in review.history}
+        history = (*review.history, *(step for step in missing if (step.at, step.action, step.note) not in known))
+        review = replace(review, history=tuple(sorted(history, key=lambda step: step.at)))
+    return replace(one, check=checked.check, review=review)
+
+
+def _visited_at(source: Source) -> str:
+    return source.visit.checked_at if source.visit else ""
+
+
+def _reviewed_at(review: Review | None) -> str:
+    """Times are whole seconds, so the number of steps breaks a tie."""
+    return f"{review.history[-1].at} {len(review.history):06}" if review and review.history else ""
+
+
+def _review_steps(record: Record) -> set[tuple[str, str, str | None]]:
+    found = (each.review.history for answer in record.answers for each in answer.citations if each.review)
+    return {(step.at, step.action, step.note) for history in found for step in history}

@@ -1,0 +1,147 @@
+"""An observation: one answer as it was seen once, with the user's labels."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from citelens import times
+from citelens.errors import InputError
+from citelens.readers.references import stable_id, tidy, well_formed
+from citelens.record import Answer, Record
+from citelens.stored import record_from_dict
+
+FORMAT = "citelens-observation/1"
+LONGEST_LABEL = 100
+
+
+@dataclass(frozen=True)
+class Labels:
+    projects: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+
+    @staticmethod
+    def of(projects: Iterable[str] | None, tags: Iterable[str] | None) -> Labels:
+        return Labels(_names(projects or ()), _names(tags or ()))
+
+    def __or__(self, other: Labels) -> Labels:
+        return Labels.of(self.projects + other.projects, self.tags + other.tags)
+
+    def __sub__(self, other: Labels) -> Labels:
+        return Labels.of(set(self.projects) - set(other.projects), set(self.tags) - set(other.tags))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Observation:
+    """`record` has one answer. `earlier` are replaced captures, kept only for reviews that fit nowhere in it."""
+
+    id: str
+    has_message_id: bool
+    observed_at: str | None
+    saved_at: str
+    labels: Labels
+    record: Record
+    earlier: tuple[Record, ...] = ()
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def answer(self) -> Answer:
+        return self.record.answers[0]
+
+    @property
+    def day(self) -> str | None:
+        return self.observed_at and self.observed_at[:10]
+
+    def labelled(self, added: Labels, removed: Labels | None = None) -> Observation:
+        return replace(self, labels=(self.labels - (removed or Labels())) | added)
+
+    def to_json(self) -> str:
+        known = {
+            "format": FORMAT,
+            "id": self.id,
+            "has_message_id": self.has_message_id,
+            "observed_at": self.observed_at,
+            "saved_at": self.saved_at,
+            "projects": self.labels.projects,
+            "tags": self.labels.tags,
+            "record": self.record.to_dict(),
+            "earlier": [each.to_dict() for each in self.earlier],
+        }
+        return well_formed(json.dumps({**known, **self.extra}, ensure_ascii=False, separators=(",", ":")))
+
+
+def observe(
+    record: Record, labels: Labels, now: str, *, prompt: str | None = None, engine: str | None = None
+) -> Iterator[Observation]:
+    """One for each answer. `prompt` and `engine` fill in what the input does not say."""
+    for read in record.answers:
+        named = engine if engine and read.engine == "unknown" else read.engine
+        answer = replace(read, prompt=read.prompt or tidy(prompt), engine=named)
+        observed_at = _time(answer.answered_at) or _time(record.origin.captured_at)
+        told_apart = (named, answer.prompt, answer.text, *(source.url or source.id for source in answer.sources))
+        yield Observation(
+            id=stable_id("o", answer.id, (observed_at or "")[:10], *told_apart),
+            has_message_id=not read.id.startswith(stable_id("a", read.engine, read.prompt, read.text)),
+            observed_at=observed_at,
+            saved_at=now,
+            labels=labels,
+            record=replace(record, answers=(answer,)),
+        )
+
+
+def from_json(text: str | bytes) -> Observation:
+    try:
+        return from_dict(json.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise error if isinstance(error, InputError) else InputError("It is not whole JSON.") from None
+
+
+def from_dict(value: object) -> Observation:
+    if not isinstance(value, dict) or not str(value.get("format")).startswith("citelens-observation/"):
+        raise InputError("It is not an observation from a Citelens library.")
+    rest = dict(value)
+    if (found := rest.pop("format")) != FORMAT:
+        raise InputError(f"The observation's format is {found!r}, and this Citelens reads {FORMAT!r}. Upgrade it.")
+
+    def take(name: str, kind: type | tuple[type, ...], of: type | None = None) -> Any:
+        item = rest.pop(name, None)
+        if not isinstance(item, kind) or (of and isinstance(item, list) and not all(isinstance(x, of) for x in item)):
+            raise InputError(f"The observation is damaged: its {name} is missing or of the wrong kind.")
+        return item
+
+    observed_at = take("observed_at", (str, type(None)))
+    observation = Observation(
+        id=well_formed(take("id", str)),
+        has_message_id=take("has_message_id", bool),
+        observed_at=observed_at and times.from_iso(observed_at),
+        saved_at=take("saved_at", str),
+        labels=Labels.of(take("projects", list, str), take("tags", list, str)),
+        record=record_from_dict(take("record", dict)),
+        earlier=tuple(map(record_from_dict, take("earlier", list, dict))),
+        extra=rest,
+    )
+    if len(observation.record.answers) != 1:
+        raise InputError("The observation is damaged: it does not hold exactly one answer.")
+    return observation
+
+
+def label(name: str) -> str:
+    """A project's or a tag's name as it is stored."""
+    tidied = tidy(name) or ""
+    if len(tidied) > LONGEST_LABEL:
+        raise InputError(f"The name of a project or tag can have at most {LONGEST_LABEL} characters.")
+    return tidied
+
+
+def _names(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(filter(None, map(label, names)))))
+
+
+def _time(value: str | None) -> str | None:
+    """A stored record's time is any text."""
+    try:
+        return times.from_iso(value) if value else None
+    except InputError:
+        return None

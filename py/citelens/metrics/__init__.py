@@ -1,0 +1,1 @@
+"""Which sites get cited, measured over many answers. docs/metrics.md defines each figure."""

@@ -1,0 +1,99 @@
+"""How the sites' rates change: between two periods, and over all of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from citelens.metrics import periods
+from citelens.metrics.facts import Facts
+from citelens.metrics.intervals import Figure, Sample
+from citelens.metrics.selection import period_of
+
+Days = tuple[str, str]
+MOST_PERIODS = 26
+
+
+class Change(NamedTuple):
+    site: str
+    kind: str  # new, lost, up, down or same
+    within_noise: bool
+    before: Figure
+    after: Figure
+    change: Figure
+
+
+class Comparison(NamedTuple):
+    """With `matched`, only the prompts that the same engine answered in both periods count."""
+
+    before: Days
+    after: Days
+    matched: bool
+    answers_before: int
+    answers_after: int
+    answers_left_out: int
+    sites_compared: int
+    sites: list[Change]
+
+
+class Point(NamedTuple):
+    since: str
+    until: str
+    answers: int
+    rates: dict[str, Figure]
+
+
+def compare(
+    days: tuple[Days, Days], sides: tuple[list[Facts], list[Facts]], top: int | None, always: Collection[str]
+) -> Comparison:
+    """A prompt that was not asked again would make its sites look lost, so it is left out where that is possible."""
+    earlier, later = ({(each.group, each.engine) for each in side} for side in sides)
+    shared = earlier & later
+    before, after = ([each for each in side if not shared or (each.group, each.engine) in shared] for side in sides)
+    sizes = [Counter([each.group for each in side]) for side in (before, after)]
+    old_sample, new_sample, both = Sample(sizes[0]), Sample(sizes[1]), Sample(*sizes, weights=(-1, 1))
+    old, new = _citing(before), _citing(after)
+    # Judged by the whole period: a site that only a left-out prompt cites is still neither new nor lost.
+    ever_before, ever_after = (set[str]().union(*(each.sites() for each in side)) for side in sides)
+    found = []
+    for site in {*old, *new, *always} if before and after else ():
+        counts = Counter(old.get(site, ())), Counter(new.get(site, ()))
+        change = both.change(*counts)
+        moved = len(new.get(site, ())) * len(before) - len(old.get(site, ())) * len(after)
+        rise, fall = "up" if site in ever_before else "new", "down" if site in ever_after else "lost"
+        is_noise = change.low is None or change.high is None or change.low <= 0 <= change.high
+        found.append((is_noise, -abs(moved), site, rise if moved > 0 else fall if moved else "same", counts, change))
+    found.sort(key=lambda each: each[:3])
+    changes = [
+        Change(site, kind, is_noise, old_sample.rate(counts[0]), new_sample.rate(counts[1]), change)
+        for rank, (is_noise, _, site, kind, counts, change) in enumerate(found)
+        if top is None or rank < top or site in always
+    ]
+    left_out = sum(map(len, sides)) - len(before) - len(after)
+    return Comparison(*days, bool(shared), len(before), len(after), left_out, len(found), changes)
+
+
+def by_period(answers: Sequence[Facts], period: str) -> dict[str, list[Facts]]:
+    """The dated answers by their period's first day, in order."""
+    found: defaultdict[str, list[Facts]] = defaultdict(list)
+    for each in answers:
+        found[period_of(each, period)].append(each)
+    return {first: found[first] for first in sorted(found) if first}
+
+
+def trend(grouped: dict[str, list[Facts]], period: str, sites: Sequence[str]) -> list[Point]:
+    """The latest periods that have answers."""
+    points = []
+    for first, answers in list(grouped.items())[-MOST_PERIODS:]:
+        sample, citing = Sample(Counter([each.group for each in answers])), _citing(answers)
+        rates = {site: sample.rate(Counter(citing.get(site, ()))) for site in sites}
+        points.append(Point(*periods.bounds(first, period), len(answers), rates))
+    return points
+
+
+def _citing(answers: Sequence[Facts]) -> dict[str, list[str]]:
+    """For each site, the prompt of every answer that cites it."""
+    found: defaultdict[str, list[str]] = defaultdict(list)
+    for each in answers:
+        for site in each.sites():
+            found[site].append(each.group)
+    return found

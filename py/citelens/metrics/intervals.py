@@ -1,0 +1,117 @@
+"""95% intervals that resample prompts, by leaving each out in turn (the jackknife).
+
+Answers to one prompt resemble each other, so the prompt is the unit. The bootstrap's percentile interval is too narrow
+at an analyst's 20 prompts, and empty for a site that is never cited. Every figure here is a weighted sum of ratios,
+for which the jackknife has a closed form whose cost grows only with the prompts that cite the site.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from math import inf, pi, sqrt, tan
+from typing import NamedTuple
+
+ByPrompt = Mapping[str, float]
+_Z = 1.959963984540054
+
+
+class Figure(NamedTuple):
+    """`value` is the plain ratio, unless it averages or subtracts several. None where it is not defined."""
+
+    value: float | None
+    numerator: float
+    denominator: float
+    low: float | None = None
+    high: float | None = None
+
+
+class Sample:
+    """The denominators of a figure, by prompt: one for a plain ratio, or several, each with its weight."""
+
+    def __init__(self, *denominators: ByPrompt, weights: Sequence[float] = ()) -> None:
+        self._denominators = denominators
+        self._weights = weights or [1 / len(denominators) for _ in denominators]
+        self._totals = [sum(each.values()) for each in denominators]
+        self.total = sum(self._totals)
+        self._prompts = len(denominators[0]) if len(denominators) == 1 else len(set[str]().union(*denominators))
+        # Leaving out a prompt must leave something in every denominator.
+        self._has_interval = self._prompts > 1 and all(len(each) > 1 for each in denominators)
+        self._pulls: list[dict[str, float]] = []
+        self._products: list[list[float]] = []
+        if self._has_interval:
+            pairs = zip(denominators, self._totals, strict=True)
+            self._pulls = [{key: n / (total - n) for key, n in each.items()} for each, total in pairs]
+            self._products = [[_product(one, other) for other in self._pulls] for one in self._pulls]
+
+    def rate(self, *counts: ByPrompt) -> Figure:
+        """From 0 to 1, with Wilson's interval on the number of independent trials that would vary as much."""
+        figure, variance = self._measure(counts)
+        if figure.value is None or variance is None:
+            return figure
+        rate, t = min(figure.value, 1.0), t_quantile(self._prompts - 1)
+        spread = rate * (1 - rate)
+        trials = self._prompts if spread < 1e-12 else min(self.total, spread / variance) if variance else self.total
+        middle, half = rate + t * t / (2 * trials), t * sqrt(spread / trials + (t / (2 * trials)) ** 2)
+        scale = 1 + t * t / trials
+        return Figure(
+            *figure[:3], min(max((middle - half) / scale, 0.0), rate), max(min((middle + half) / scale, 1.0), rate)
+        )
+
+    def mean(self, sums: ByPrompt, *, least: float, most: float = inf) -> Figure:
+        figure, variance = self._measure([sums])
+        if figure.value is None or not variance:  # a few equal values do not show that the next will be equal too
+            return figure
+        half = t_quantile(self._prompts - 1) * sqrt(variance)
+        return Figure(*figure[:3], max(figure.value - half, least), min(figure.value + half, most))
+
+    def change(self, before: ByPrompt, after: ByPrompt) -> Figure:
+        """For the weights -1 and 1. The variance gains that of one changed answer, so that it is never zero."""
+        figure, variance = self._measure([before, after])
+        if figure.value is None or variance is None:
+            return figure
+        half = t_quantile(self._prompts - 1) * sqrt(variance + 1 / (self._totals[0] * self._totals[1]))
+        return Figure(*figure[:3], max(figure.value - half, -1.0), min(figure.value + half, 1.0))
+
+    def _measure(self, counts: Sequence[ByPrompt]) -> tuple[Figure, float | None]:
+        sums = [sum(each.values()) for each in counts]
+        if not self._totals or not all(self._totals):
+            return Figure(None, sum(sums), self.total), None
+        terms = [weight * part / total for weight, part, total in zip(self._weights, sums, self._totals, strict=True)]
+        figure = Figure(sum(terms), sum(sums), self.total)
+        if not self._has_interval:
+            return figure, None
+        # Without prompt i, a ratio r moves by r * pull[i] - count[i] / (total - denominator[i]).
+        squares = self._squares(terms, counts) if len(counts) > 1 else self._plain_squares(terms[0], counts[0])
+        return figure, squares * (self._prompts - 1) / self._prompts if squares > 1e-15 else 0.0
+
+    def _plain_squares(self, ratio: float, counts: ByPrompt) -> float:
+        sizes, total = self._denominators[0], self._totals[0]
+        own = sum([y * (y - 2 * ratio * (n := sizes[key])) / (total - n) ** 2 for key, y in counts.items()])
+        return ratio * ratio * self._products[0][0] + own
+
+    def _squares(self, terms: Sequence[float], counts: Sequence[ByPrompt]) -> float:
+        used = [index for index, term in enumerate(terms) if term]
+        squares = sum([terms[one] * terms[other] * self._products[one][other] for one in used for other in used])
+        drops: dict[str, float] = {}
+        for index in used:
+            sizes, total, weight = self._denominators[index], self._totals[index], self._weights[index]
+            for key, count in counts[index].items():
+                drops[key] = drops.get(key, 0.0) + weight * count / (total - sizes[key])
+        return squares + _product(drops, drops) - 2 * sum([terms[i] * _product(drops, self._pulls[i]) for i in used])
+
+
+def _product(one: Mapping[str, float], other: Mapping[str, float]) -> float:
+    return sum([value * other.get(key, 0.0) for key, value in one.items()])
+
+
+@cache
+def t_quantile(freedom: int) -> float:
+    """Student's t at 0.975: exact for 1 and 2 degrees of freedom, then Fisher's expansion (within 0.2%)."""
+    if freedom <= 2:
+        return tan(0.475 * pi) if freedom == 1 else 0.95 * sqrt(2 / (1 - 0.95**2))
+    terms = (
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
+    )
+    return _Z + sum(term / float(freedom) ** power for power, term in enumerate(terms, 1))

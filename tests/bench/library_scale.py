@@ -1,0 +1,76 @@
+"""Time and memory of `add`, `report` and `export` on invented libraries.
+
+Usage: .venv/bin/python tests/bench/library_scale.py [FOLDER] [ANSWERS ...]
+
+Each prompt is put to four engines in five weeks. An answer has 5.5 citations and 3 more retrieved pages on average,
+from 20,000 sites with Zipf's distribution. A FOLDER keeps the inputs for the next run. Needs a POSIX system.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import accumulate, islice, product
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from libraries import answer, command, write
+
+SITES = range(20_000)
+WEIGHTS = list(accumulate(1 / (rank + 1) for rank in SITES))
+ENGINES = ("chatgpt", "perplexity", "claude", "google-ai-overview")
+DAYS = ("2026-11-02", "2026-11-09", "2026-11-16", "2026-11-23", "2026-11-30")
+
+
+def records():
+    chance = random.Random(1)
+    for prompt in range(10**9):
+        sites = chance.choices(SITES, cum_weights=WEIGHTS, k=30)
+        pages = [f"www.site-{site}.com/guides/how-to-brew-{chance.randrange(500)}" for site in sites]
+        for day, engine in product(DAYS, ENGINES):
+            yield answer(
+                *chance.choices(pages, k=chance.randrange(12)),
+                prompt=f"Which tea suits occasion number {prompt}?",
+                engine=engine,
+                day=day,
+                retrieved=chance.choices(pages, k=3),
+                organic=pages[:8] if engine.startswith("google") else (),
+                queries=[f"tea for occasion {prompt}"],
+                words=f"As far as tasters at many different shops could tell, the tea of batch {chance.random()}",
+            )
+
+
+def measure(name, *arguments):
+    started = time.perf_counter()
+    process = subprocess.Popen(command(*arguments), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, arguments
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    times = f"{time.perf_counter() - started:6.1f} s, {usage.ru_utime + usage.ru_stime:6.1f} s of CPU"
+    print(f"  {name:<18}{times}, {megabytes:4.0f} MB", flush=True)
+
+
+def main(folder, sizes):
+    for size in sizes:
+        inputs, library = folder / f"{size}.jsonl", folder / f"{size}.db"
+        if not inputs.exists():
+            write(inputs, islice(records(), size))
+        library.unlink(missing_ok=True)
+        print(f"{size:,} answers")
+        measure("add", "add", inputs, "-l", library)
+        measure("add again", "add", inputs, "-l", library)
+        for name in ("table", "json", "html"):
+            measure(f"report as {name}", "report", "-l", library, "-f", name, "--own=site-9.com", "--rival=site-5.com")
+        measure("search", "library", "list", "occasion number 77?", "-l", library)
+        measure("export", "library", "export", "-l", library)
+        measure("export as Parquet", "library", "export", "-l", library, "-f", "parquet", "-o", folder / "tables")
+        print(f"  {library.stat().st_size / 1e6:.0f} MB on disk")
+
+
+if __name__ == "__main__":
+    kept = [Path(each) for each in sys.argv[1:] if not each.isdigit()]
+    with tempfile.TemporaryDirectory() as temporary:
+        main(kept[0] if kept else Path(temporary), [int(x) for x in sys.argv[1:] if x.isdigit()] or [10_000, 100_000])
