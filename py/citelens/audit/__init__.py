@@ -1,0 +1,1 @@
+"""The page audit: the user's page beside the pages that an answer cites, factor by factor. docs/audit.md defines it."""

@@ -1,0 +1,238 @@
+"""When a page says that it was published or changed. A copyright year or a date in its prose is neither."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import pairwise
+
+from citelens.audit.main_text import name_of, text_of, without_comments
+from citelens.audit.structured import page_entities
+from citelens.checking.documents import Document
+from citelens.checking.judging.units import MONTHS
+from citelens.readers.pages.tree import Node, Page
+
+_MONTH = "|".join(sorted({*MONTHS, "okt", "dez", "mrz"}, key=len, reverse=True))
+_MONTH_NUMBERS = {**MONTHS, "okt": 10, "dez": 12, "mrz": 3}
+_YEAR = r"(?P<y>(?:19|20)\d\d)(?!\d)"
+_DAY = r"(?<!\d)(?P<d>[0-3]?\d)(?:st|nd|rd|th|er|\.)?"
+_DATES = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?<!\d){_YEAR} ?[-/.年년] ?(?P<m>[01]?\d) ?[-/.月월] ?(?P<d>[0-3]?\d)(?!\d)",
+        rf"{_DAY}(?: of| de)?[ -](?P<m>{_MONTH})\.?,?(?: de)?[ -]{_YEAR}",
+        rf"\b(?P<m>{_MONTH})\.? {_DAY},? {_YEAR}",
+        rf"(?<![\d.])(?P<d>[0-3]?\d)(?P<mark>[-/.])(?P<m>[0-3]?\d)(?P=mark){_YEAR}",
+        rf"\b(?P<m>{_MONTH})\.?,? {_YEAR}",
+    )
+]
+_COMPACT = re.compile(r"(?:D:)?(?P<y>(?:19|20)\d\d)(?:-?(?P<m>[01]\d)(?P<d>[0-3]\d)?(?:T?\d{4,6}\S*)?)?Z?")
+
+_UPDATED_META = re.compile(r"(?:og|dc|dcterms)?(?:article|date)?(?:last)?(?:modified|updated|revised)(?:time|date|at)?")
+_PUBLISHED_META = re.compile(
+    r"(?:og|dc|dcterms|sailthru|parsely|citation|prism)?(?:article)?"
+    r"(?:date|(?:date)?(?:published|issued|created)(?:time|date|at)?|(?:pub|publish|publication|online)date)"
+)
+_UPDATED = (
+    r"(?:last )?(?:updated?|modified|revised|edited)|last reviewed|(?:zuletzt )?(?:aktualisiert|geändert|bearbeitet)"
+    r"|stand(?=:)|mise? à jour|actualizado|atualizado|aggiornato|bijgewerkt|обновлено|更新日?|수정"
+)
+_PUBLISHED = (
+    r"(?:first |originally )?(?:published|posted)|date(?=:)|veröffentlicht|publiziert|datum(?=:)|publié|publicado"
+    r"|pubblicato|gepubliceerd|опубликовано|公開日?|发布(?:时间|日期)?|(?:기사)?입력"
+)
+_LABEL = re.compile(
+    rf"(?<![a-z])(?:(?P<updated>{_UPDATED})|{_PUBLISHED})(?: (?:on|at|am|le|el|em|il|op|date))?\W{{0,5}}"
+    r"(?:[a-z]{3,10}day,? |[a-z]{3}, )?$",
+    re.IGNORECASE,
+)
+# What may stand before a label: nothing, the page as its subject, an author, or another part of the byline.
+_BEFORE_LABEL = re.compile(
+    r"(?:^\W*|[|·•/–—,;.)\t] *|\d{4} |\b(?:this|diese[rs]?) \w+ (?:was|wurde) |^(?:by|von|par|por) .{3,60})$", re.I
+)
+_BYLINE = re.compile(r"\W*(?:(?:(?:written|posted|reviewed) )?(?:by|von|par|por):? .{3,70}|[a-z]{3,10}day,? )?", re.I)
+_AFTER_BARE = re.compile(r"\W*$| ?[|·•/,\t]| (?:[-–—]+ |at |um )?\d|T\d| (?:by|von) ")
+_COPYRIGHT = re.compile(r"©|ⓒ|\(c\)|copyright|all rights", re.IGNORECASE)
+_DATE_NAME = re.compile(r"\b(?:published|pubdate|updated|modified|byline|timestamp|dateline|(?:entry|post) date)\b")
+_LONGEST_BYLINE = 160
+_OPENING_LINES = 12
+
+
+@dataclass(frozen=True)
+class Dated:
+    """`day` is ISO 8601, only as exact as the page is. `words` is what the page has at `place`."""
+
+    day: str
+    kind: str  # published or updated
+    place: str
+    words: str
+
+
+def page_date(page: Page, part: Node, main: Document, today: date) -> Dated | None:
+    """The latest of what the metadata and the byline say."""
+    body = without_comments(page.root)
+    shown = [*_in_lines(main.text), *_in_time_elements(part, body), *_of_this_page(body)]
+    if not shown and any(node.tag == "time" for node in part.descendants()):
+        shown += _in_lines(text_of(_times_spelled(part)).text, place="a time element")
+    return _latest([*shown, *_in_json_ld(page), *_in_meta(body)], today)
+
+
+def file_date(document: Document, data: bytes, today: date) -> Dated | None:
+    """Of a PDF or a text. A PDF's metadata changes whenever the file is written again, so its own words come first."""
+    return _latest(_in_lines(document.text), today) or (_latest(_in_pdf(data), today) if document.pages else None)
+
+
+def days_between(earlier: str, later: str) -> int:
+    """The fewest that there can be, where either gives only a year or a month."""
+    last = date.fromisoformat(earlier + "-12-28"[len(earlier) - 4 :]) + timedelta(3 if len(earlier) < 10 else 0)
+    return (date.fromisoformat(later + "-01-01"[len(later) - 4 :]) - last).days
+
+
+def find_date(text: str) -> tuple[str, int, int] | None:
+    """The first date in `text`, and its span."""
+    matches = sorted(filter(None, (each.search(text) for each in _DATES)), key=lambda match: match.start())
+    return next(((day, *match.span()) for match in matches[:1] if (day := _iso(match))), None)
+
+
+def _iso(match: re.Match[str]) -> str | None:
+    parts = match.groupdict()
+    if not parts["m"]:
+        return parts["y"]
+    month = int(parts["m"] if parts["m"].isdecimal() else _MONTH_NUMBERS.get(parts["m"].lower(), 0))
+    day = int(parts["d"]) if parts.get("d") else None
+    if day and parts.get("mark") in ("/", "-"):
+        if month != day and max(month, day) <= 12:
+            return parts["y"]  # 03/04/2025 is March in one country and April in another
+        month, day = sorted((month, day))
+    try:
+        return date(int(parts["y"]), month, 1 if day is None else day).isoformat()[: 10 if day else 7]
+    except ValueError:
+        return None
+
+
+def _stated(value: object, kind: str, place: str, name: str) -> Iterator[Dated]:
+    if isinstance(value, str):
+        text = " ".join(value[:100].split())
+        compact = _COMPACT.fullmatch(text)
+        if day := _iso(compact) if compact else (found := find_date(text)) and found[0]:
+            yield Dated(day, kind, place, f"{name}: {text}")
+
+
+def _latest(found: Iterable[Dated], today: date) -> Dated | None:
+    # An unset date is often written as the start of 1970, and no page was published after tomorrow.
+    possible = [each for each in found if "1971" <= each.day <= (today + timedelta(1)).isoformat()]
+    first = min((each.day for each in possible if each.kind == "published"), default="")
+    return max(possible, key=lambda each: (each.day, (each.kind == "published") == (each.day == first)), default=None)
+
+
+def _in_json_ld(page: Page) -> Iterator[Dated]:
+    dated = (each for each in page_entities(page.scripts) if "datePublished" in each or "dateModified" in each)
+    if entity := next(dated, None):
+        for name, kind in (("datePublished", "published"), ("dateModified", "updated")):
+            yield from _stated(entity.get(name), kind, "JSON-LD", name)
+
+
+def _in_meta(root: Node) -> Iterator[Dated]:
+    seen = set()
+    for node in _outside_others(root):
+        name = node.get("property") or node.get("name") or node.get("itemprop") or ""
+        key = re.sub("[^a-z]", "", name.lower()) if node.tag == "meta" else ""
+        kind = "updated" if _UPDATED_META.fullmatch(key) else "published" if _PUBLISHED_META.fullmatch(key) else None
+        if kind and key not in seen:  # a second one is that of another article
+            seen.add(key)
+            yield from _stated(node.get("content"), kind, "a meta tag", name)
+
+
+def _outside_others(node: Node) -> Iterator[Node]:
+    """The nodes that are not in a customer's review, a teaser or a video."""
+    for child in node.children:
+        if isinstance(child, Node) and "furniture" not in child.roles:
+            is_other = child.get("itemprop") in ("review", "video", "image", "itemListElement", "itemReviewed")
+            if not is_other and not re.search(r"\b(?:related|sidebar|recommended)\b", name_of(child)):
+                yield child
+                yield from _outside_others(child)
+
+
+def _in_time_elements(part: Node, body: Node) -> Iterator[Dated]:
+    """Those that are marked as the page's, the first of each kind. An unmarked one is read as a byline."""
+    articles = [node for node in body.descendants() if node.tag == "article" and _has_title(node)]
+    seen = set()
+    for node in (each for scope in (part, *articles[:1]) for each in _outside_others(scope)):
+        mark = f"{node.get('itemprop') or ''} {name_of(node) if node.tag == 'time' else ''}".lower()
+        if node.tag != "meta" and (_DATE_NAME.search(mark) or "datepublished" in mark or "datemodified" in mark):
+            kind = "updated" if re.search("updated|modified", mark) and "published" not in mark else "published"
+            if kind not in seen:
+                seen.add(kind)
+                value = node.get("datetime") or node.get("content") or node.text()
+                yield from _stated(value, kind, "a time element", "time")
+
+
+def _has_title(node: Node) -> bool:
+    return any(each.tag == "h1" for each in node.descendants())
+
+
+def _times_spelled(node: Node) -> Node:
+    """With "3 days ago" replaced by the date that its element holds."""
+    found = find_date(node.get("datetime") or "") if node.tag == "time" else None
+    children = [each if isinstance(each, str) else _times_spelled(each) for each in node.children]
+    return Node(node.tag, node.attributes, node.roles, [found[0]] if found else children)
+
+
+def _in_lines(text: str, place: str = "the byline") -> Iterator[Dated]:
+    """A labelled date in the opening or closing lines; else a bare one that comes before any prose."""
+    lines = text.split("\n")
+    first_prose = next((at for at, line in enumerate(lines) if len(line) > 250 or _is_sentence(line)), len(lines))
+    opening = lines[: min(first_prose + 6, 3 * _OPENING_LINES)]
+    # A label can be on a line of its own.
+    joined = [f"{one} {other}" for one, other in pairwise(opening) if _LABEL.match(one)]
+    labelled = [each for line in (*opening, *joined, *lines[-4:]) for each in _labelled(line, place)]
+    yield from labelled
+    for line in () if any(each.kind == "published" for each in labelled) else opening[:_OPENING_LINES]:
+        found = None if _COPYRIGHT.search(line) else find_date(line[:_LONGEST_BYLINE])
+        if found and found[1] == 0 and line.startswith(" -- ", found[2]):  # a news agency's dateline
+            yield Dated(found[0], "published", place, f"{line[: found[2] + 3]} …")
+            return
+        if len(line) > 250 or (_is_sentence(line) and lines.index(line) > first_prose):
+            return
+        is_short = len(line) <= _LONGEST_BYLINE and "\t" not in line and not _is_sentence(line)
+        if found and is_short and _is_byline(line[: found[1]]) and _AFTER_BARE.match(line, found[2]):
+            yield Dated(found[0], "published", place, line)
+            return
+
+
+def _is_sentence(line: str) -> bool:
+    return len(line) > 60 and line.rstrip('"”’)').endswith((".", "!", "。"))
+
+
+def _is_byline(before: str) -> bool:
+    return bool(_BYLINE.fullmatch(before)) or (len(before) < 60 and before.rstrip().endswith(("|", "·", "•")))
+
+
+def _labelled(line: str, place: str) -> Iterator[Dated]:
+    done = 0
+    while len(line) <= _LONGEST_BYLINE and (found := find_date(line[done:])):
+        label = _LABEL.search(line, done, done + found[1])
+        if label and _BEFORE_LABEL.search(line[: label.start()]):
+            yield Dated(found[0], "updated" if label["updated"] else "published", place, line)
+        done += found[2]
+
+
+def _of_this_page(root: Node) -> Iterator[Dated]:
+    """A footer's date counts only where it says that it is this page's, as a wiki's does."""
+    for node in root.descendants():
+        opening = node.children[0] if node.children else None
+        if isinstance(opening, str) and re.match(r"\s*(?:this page was|diese seite wurde) ", opening, re.IGNORECASE):
+            yield from _labelled(node.text(), "the page's footer")
+
+
+def _in_pdf(data: bytes) -> Iterator[Dated]:
+    from pypdf import PdfReader
+
+    try:
+        metadata = PdfReader(io.BytesIO(data)).metadata
+        created, changed = (metadata.creation_date_raw, metadata.modification_date_raw) if metadata else (None, None)
+    except Exception:  # pypdf raises all kinds on damaged files, and the text has been read
+        return
+    yield from _stated(created, "published", "the PDF's metadata", "CreationDate")
+    yield from _stated(changed, "updated", "the PDF's metadata", "ModDate")

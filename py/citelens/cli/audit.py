@@ -1,0 +1,152 @@
+"""`citelens audit`: from its arguments to its output and exit code."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from citelens import sites, stored, times, urls
+from citelens.audit.auditing import Yours, address_of, audit, choose_answer, cited_sources, require_readable
+from citelens.audit.formats import WRITERS, written
+from citelens.audit.pages import Read
+from citelens.audit.results import Audit
+from citelens.cli import inputs
+from citelens.cli.audit_table import print_audit
+from citelens.cli.batch import outcomes
+from citelens.cli.check import INTERRUPTED
+from citelens.cli.output import destination, format_of
+from citelens.cli.safe import printable
+from citelens.errors import InputError
+from citelens.native.auditing import fetch_all, read_file
+from citelens.native.reading import checked_url
+from citelens.record import Record, Source
+from citelens.summary import plural
+from citelens.verdicts import STATUS_NAMES
+
+
+@dataclass(frozen=True)
+class Request:
+    page: str
+    against: str
+    answer: str | None
+    prompt: str | None
+    allow_private: bool
+    supplied: Mapping[str, Path]
+
+
+def output_name(name: str | None, output: Path | None, read: Sequence[str]) -> str:
+    if output and output.is_file() and any(os.path.isfile(each) and output.samefile(each) for each in read):  # noqa: PTH113
+        raise InputError(f"{output} is an input, and writing to it would destroy it.")
+    try:
+        name = name or format_of(output)
+    except InputError:
+        name = None
+    if name != "table" and name not in WRITERS:
+        raise InputError("An audit is written as .html, .md, .json or .txt. Use one of those, or give --format.")
+    return name
+
+
+def run_audit(request: Request, name: str, output: Path | None) -> int:
+    try:
+        result = _audit(request)
+        _write(result, name, output)
+    except InputError as error:
+        _say(str(error))
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    if refused := sum(page.status == "refused" for page in result.pages):
+        _say(f"{plural(refused, 'source')} on a private address not fetched; --allow-private allows that.")
+    return 0 if result.compared or all(page.is_yours for page in result.pages) else 1
+
+
+def _audit(request: Request) -> Audit:
+    record = _record(request.against)
+    answer = choose_answer(record, request.answer)
+    sources = cited_sources(record, answer)
+    url = _address(request.page)
+    files = {urls.page_key(key): path for key, path in request.supplied.items()}
+    known = {key for each in sources for key in _keys(each)} | {urls.page_key(url or "")}
+    if unused := [key for key in request.supplied if urls.page_key(key) not in known]:
+        raise InputError(f"--supply: no cited source has the address or id {unused[0]}")
+
+    yours = _yours(request, url, files.get(urls.page_key(url)) if url else Path(request.page).expanduser())
+    reads: dict[str, Read] = {}
+    waiting: dict[str, list[str]] = {}
+    for source in sources:
+        address = address_of(source)
+        if path := next((files[key] for key in _keys(source) if key in files), None):
+            reads[source.id] = read_file(path, source.url)
+        elif address and url and urls.page_key(address) == urls.page_key(url):
+            reads[source.id] = yours.read
+        elif address:
+            waiting.setdefault(address, []).append(source.id)
+
+    def take(address: str, read: Read) -> None:
+        reads.update(dict.fromkeys(waiting[address], read))
+        if sys.stderr.isatty():
+            print(printable(f"[{len(reads)}/{len(sources)}] {STATUS_NAMES[read.status]}: {address}"), file=sys.stderr)
+
+    fetch_all(waiting, take, allow_private=request.allow_private)
+    return audit(record, answer, yours, reads, prompt=request.prompt, at=times.now())
+
+
+def _keys(source: Source) -> list[str]:
+    return [source.id, *(urls.page_key(each) for each in (source.url, source.redirect) if each)]
+
+
+def _record(against: str) -> Record:
+    if os.path.isdir(against):  # noqa: PTH112 - Path.is_dir raises for a name that is too long
+        raise InputError(f"{against}: --against takes one file, not a folder.")
+    tasks = (task for each in inputs.files([against], None, []) for task in inputs.tasks(each))
+    records = []
+    for outcome in outcomes(tasks, None, None, 1):
+        if outcome.fault:
+            raise InputError(f"{outcome.name}: {outcome.fault}")
+        records += outcome.records
+    return stored.merge(records)
+
+
+def _address(page: str) -> str | None:
+    """None for a file. People leave out the scheme, but a mistyped "notes.md" must not be sought in Moldova."""
+    if page.lower().startswith(("http://", "https://")):
+        return checked_url(page)
+    host = page.partition("/")[0]
+    is_file = os.path.exists(page) or Path(host).suffix.lower() in inputs.SUFFIXES  # noqa: PTH110
+    return checked_url(page) if not is_file and sites.as_host(host) else None
+
+
+def _yours(request: Request, url: str | None, path: Path | None) -> Yours:
+    """Read before any cited page is fetched, since without it there is no audit."""
+    reads: dict[str, Read] = {}
+    try:
+        if path:
+            reads[""] = read_file(path, url)
+        else:
+            fetch_all([url or ""], reads.__setitem__, allow_private=request.allow_private)
+        [read] = reads.values()
+        require_readable(read)
+    except InputError as error:
+        is_private = any(each.status == "refused" for each in reads.values())
+        hint = " --allow-private allows that." if is_private else "" if path else " Save it, and give the file."
+        raise InputError(f"{request.page}: {error}{hint}") from None
+    return Yours(url or Path(request.page).name, url, read)
+
+
+def _write(result: Audit, name: str, output: Path | None) -> None:
+    try:
+        with destination(output) as file:
+            if name == "table":
+                print_audit(result, file)
+            else:
+                text = written(result, name)
+                file.write(("\n".join(map(printable, text.split("\n"))) if file.isatty() else text).encode())
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"{output or 'standard output'}: It cannot be written: {error.strerror or error}.") from None
+
+
+def _say(words: str) -> None:
+    print("citelens:", "\n".join(map(printable, words.split("\n"))), file=sys.stderr)
