@@ -32,7 +32,7 @@ def mine(tmp_path):
 
 
 def test_an_address_is_audited_in_the_terminal(site, answer):
-    code, out, errors = run("audit", site.url("/mine"), "--against", answer, "--prompt", PROMPT, "--allow-private")
+    code, out, _ = run("audit", site.url("/mine"), "--against", answer, "--prompt", PROMPT, "--allow-private")
     assert code == 0
     assert "8 to do. Compared with 2 of 3 cited pages." in out
     assert "it costs $59" in out and "Left out. Page not found." in out
@@ -46,7 +46,7 @@ def test_private_addresses_are_not_asked_and_a_supplied_page_stands_in(site, ans
 
     (tmp_path / "heron.html").write_text(rival(), "utf-8")
     supply = f"{site.url('/heron')}={tmp_path / 'heron.html'}"
-    code, out, errors = run("audit", mine, "--against", answer, "--supply", supply, "-o", tmp_path / "audit.json")
+    code, _, errors = run("audit", mine, "--against", answer, "--supply", supply, "-o", tmp_path / "audit.json")
     assert code == 0 and "2 sources on a private address not fetched" in errors
     pages = json.loads((tmp_path / "audit.json").read_text("utf-8"))["pages"]
     assert [each["status"] for each in pages] == ["ok", "ok", "refused", "refused"]
@@ -70,6 +70,6 @@ def test_mistakes_are_named_before_anything_is_fetched(site, answer, mine, tmp_p
         (("missing.md",), 1, "missing.md: The file cannot be read"),
         ((mine, "--supply", f"https://other.example/={mine}"), 1, "no cited source has the address"),
     ):
-        code, out, errors = run("audit", *arguments, "--against", answer, "--allow-private")
+        code, _, errors = run("audit", *arguments, "--against", answer, "--allow-private")
         assert (code, words in errors) == (expected, True), errors
     assert site.requests == []
