@@ -118,6 +118,7 @@ def test_the_zip_is_the_unpacked_extension_and_asks_for_no_site(folder):
         "declarativeNetRequestWithHostAccess",
         "scripting",
         "storage",
+        "unlimitedStorage",
     }
     assert not {"host_permissions", "content_scripts", "externally_connectable"} & set(described)
     assert ("sidePanel" in described["permissions"]) == ("pyodide/snapshot.bin" in files) == (folder == UNPACKED)

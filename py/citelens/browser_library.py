@@ -61,6 +61,14 @@ def _checks(changed: Sequence[Observation]) -> list[Reply]:
     return [entry(each.record, each.answer) for each in changed if has_findings(each.answer)]
 
 
+def _joined_checks(_: Fields, payload: Payload) -> Reply:
+    answers: dict[str, Observation] = {}
+    for record in map(record_from_dict, json.loads(payload)):
+        for each in observations.observe(record, Labels(), times.now()):
+            answers[each.answer.id] = merging.combine(answers.get(each.answer.id, each), each)
+    return {"kind": "checks", "checks": _checks(list(answers.values()))}
+
+
 def _label(fields: Fields, payload: Payload) -> Reply:
     added, removed = _labels(fields.get("add", {})), _labels(fields.get("remove", {}))
     found = map(observations.from_dict, json.loads(payload))
@@ -74,9 +82,17 @@ def _record(_: Fields, payload: Payload) -> Reply:
 def _report(fields: Fields, payload: Payload) -> Reply:
     library, known = _library(payload)
     report, _ = _measured(fields, library, known, fields.get("top", _ROWS))
+    return {"kind": "report", "view": _plain(build_view(report)), "choices": _choices_of(library, known)}
+
+
+def _choices(_: Fields, payload: Payload) -> Reply:
+    return {"kind": "choices", "choices": _choices_of(*_library(payload))}
+
+
+def _choices_of(library: list[facts.Facts], known: list[projects.Project]) -> Reply:
     days = [each.at[:10] for each in library if each.at]
     named = {name for each in library for name in each.projects} | {each.name for each in known if each.name}
-    choices = {
+    return {
         "engines": [(engine, engine_name(engine)) for engine in sorted({each.engine for each in library})],
         "allEngines": [(engine, engine_name(engine)) for engine in ENGINE_ADDRESSES],
         "projects": sorted(named),
@@ -84,7 +100,6 @@ def _report(fields: Fields, payload: Payload) -> Reply:
         "first": min(days, default=None),
         "last": max(days, default=None),
     }
-    return {"kind": "report", "view": _plain(build_view(report)), "choices": choices}
 
 
 def _file(fields: Fields, payload: Payload) -> Reply:
@@ -216,6 +231,8 @@ HANDLERS: dict[str, Callable[[Fields, Payload], Reply]] = {
     "label": _label,
     "record": _record,
     "report": _report,
+    "choices": _choices,
+    "checks": _joined_checks,
     "file": _file,
     "grid": _grid,
     "list": _list,

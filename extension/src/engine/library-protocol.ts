@@ -162,12 +162,15 @@ declare module "./protocol" {
       request: { onlyKnown?: boolean; withChecks?: boolean };
       reply: { kind: "merged"; outcomes: { id: string; outcome: Outcome }[]; rows: Row[]; checks: Entry[] };
     };
+    /** Payload: `[record…]`, each of one answer. One entry for each answer, with the checks and reviews of them all. */
+    "library.checks": { request: object; reply: { kind: "checks"; checks: Entry[] } };
     /** Payload: `[observation…]`. */
     "library.label": { request: { add?: Labels; remove?: Labels }; reply: { kind: "rows"; rows: Row[] } };
     /** Payload: an observation. The reply's record opens with the `input` request. */
     "library.record": { request: object; reply: { kind: "record"; record: string } };
-    /** Payload: `{"facts": [facts…], "projects": [Project…]}`, as for `library.file` and `library.grid`. */
+    /** Payload: `{"facts": [facts…], "projects": [Project…]}`, as for `library.choices`, `library.file` and `library.grid`. */
     "library.report": { request: Asked; reply: { kind: "report"; view: ReportView; choices: Choices } };
+    "library.choices": { request: object; reply: { kind: "choices"; choices: Choices } };
     "library.file": { request: Asked & { format: "json" | "csv" | "html" }; reply: ExportedFile };
     "library.grid": { request: { project: string; day?: string }; reply: { kind: "grid"; grid: Grid } };
     /** Payload: `[facts…]`. The latest come first. `ids` has every match; `subject` is the site or page selected. */

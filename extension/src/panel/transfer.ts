@@ -2,7 +2,7 @@
 
 import type { ExportedFile } from "../engine/protocol";
 
-export function download(file: ExportedFile): void {
+export function download(file: Omit<ExportedFile, "text"> & { text: string | Blob }): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([file.text], { type: file.mediaType }));
   link.download = file.name;

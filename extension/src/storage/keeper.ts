@@ -18,6 +18,9 @@ export class Keeper {
   isPrivate = false;
   /** Why the last save failed. */
   problem: string | null = null;
+  onKept: (entries: Entry[]) => void = () => {};
+  /** Settles once `isPrivate` is known. */
+  readonly ready: Promise<unknown>;
   private readonly shelf: Promise<Shelf>;
   private readonly otherPanels = new BroadcastChannel("kept");
   private free: Promise<unknown> = Promise.resolve();
@@ -31,6 +34,7 @@ export class Keeper {
       this.isPrivate = incognito;
       return incognito ? new MemoryShelf() : new DatabaseShelf();
     });
+    this.ready = this.shelf;
     this.otherPanels.onmessage = ({ data }: MessageEvent<News>) => this.isPrivate || this.note(data);
     this.used().then((shelf) => shelf && this.count());
   }
@@ -71,8 +75,20 @@ export class Keeper {
     } catch (error) {
       this.problem = `The checks could not be kept, so export them. ${(error as Error).message}`;
     }
+    this.onKept(entries);
     this.tell("saved");
     await this.count();
+  }
+
+  /** Keeps checks that were made elsewhere, without losing any that were made here. */
+  async adopt(entries: Entry[]): Promise<void> {
+    if (!entries.length) return;
+    const answers = [...new Set(entries.map((entry) => entry.answer))];
+    const kept = recordsOf((await (await this.used())?.get(answers)) ?? []);
+    const isContested = kept.length > 0 || answers.length < entries.length;
+    const records = [...kept, ...entries.map((entry) => entry.record)];
+    await this.save(isContested ? (await this.engine.ask({ kind: "library.checks" }, `[${records}]`)).checks : entries);
+    if (this.problem) throw new Error(this.problem);
   }
 
   /** The checks and reviews of these answers, or of all. */

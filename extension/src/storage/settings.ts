@@ -1,4 +1,4 @@
-// The user's choices about checking, shared by the panels of all windows.
+// The user's choices about checking and saving, shared by the panels of all windows.
 
 export interface Choices {
   allowPrivate: boolean;
@@ -8,9 +8,20 @@ export interface Choices {
   citedHostsOnly: boolean;
   /** Whether the database may hold anything. Until it does, a press does not pay for opening it. */
   hasKept: boolean;
+  /** Finished answers go to the library without a click, while a panel is open. */
+  autoSave: boolean;
+  /** The project that answers are saved to; "" for none. */
+  project: string;
 }
 
-const DEFAULTS: Choices = { allowPrivate: false, recheckDays: 0, citedHostsOnly: false, hasKept: false };
+const DEFAULTS: Choices = {
+  allowPrivate: false,
+  recheckDays: 0,
+  citedHostsOnly: false,
+  hasKept: false,
+  autoSave: false,
+  project: "",
+};
 
 export class Settings {
   now = DEFAULTS;

@@ -8,6 +8,7 @@ import { InputSubject } from "./input";
 import type { Offer } from "./offers";
 import { forget, forgetClosedTabs } from "./remembered";
 import type { Place } from "./reviewer";
+import { Saver } from "./saver";
 import type { Subject } from "./subject";
 import { TabSubject } from "./tab";
 
@@ -23,6 +24,7 @@ export class Store {
   consent: { offer: Offer; key: string } | null = null;
   readonly access = new Access(() => this.onChange());
   readonly checks: Checks;
+  readonly saver: Saver;
   /** A source that the user has gone to find in a tab, and what the panel was showing. */
   supplying: { place: Place; key: string; name: string; from: Subject | null; cover: Cover | null } | null = null;
   input: InputSubject | null = null;
@@ -38,6 +40,14 @@ export class Store {
       this.subject?.catchUp();
       this.onChange();
     });
+    const { keeper, settings } = this.checks;
+    this.saver = new Saver(
+      engine,
+      keeper,
+      settings,
+      () => this.subject,
+      () => this.onChange(),
+    );
   }
 
   get subject(): Subject | null {
@@ -83,7 +93,7 @@ export class Store {
     this.active?.clearHighlight();
     this.closeInput();
     this.cover = null;
-    this.input = new InputSubject(this.engine, this.checks.keeper, input, () => this.onChange(), name);
+    this.input = new InputSubject(this.engine, this.checks.keeper, input, () => this.changed(this.input), name);
     this.input.read();
   }
 
@@ -149,6 +159,11 @@ export class Store {
     this.onChange();
   }
 
+  private changed(subject: Subject | null): void {
+    if (subject) this.saver.notice(subject);
+    this.onChange();
+  }
+
   private closeInput(): void {
     this.input?.tasks.cancel();
     this.input = null;
@@ -157,14 +172,16 @@ export class Store {
   private activate(front: number): TabSubject {
     this.front = front;
     const tabId = this.opened.get(front)?.tabId ?? front;
-    const tab =
+    const { keeper, settings } = this.checks;
+    const tab: TabSubject =
       this.tabs.get(tabId) ??
-      new TabSubject(this.engine, this.access, this.checks.keeper, tabId, () => this.onChange());
+      new TabSubject(this.engine, this.access, settings, keeper, tabId, () => this.changed(tab));
     if (tab !== this.active) this.active?.clearHighlight();
     if (tab !== this.active && !this.input && this.cover === "report") this.cover = null;
     this.tabs.set(tabId, tab);
     this.active = tab;
     tab.catchUp();
+    if (tab.reading && !this.saver.isSaved(tab)) this.saver.look();
     this.onChange();
     return tab;
   }

@@ -4,6 +4,7 @@ import type { ExportedFile } from "../../engine/protocol";
 import type { Anchor } from "../../engine/view";
 import { type Change, MOVED, type Outcome, type Recovered, withoutFragment } from "../../page/protocol";
 import type { Keeper } from "../../storage/keeper";
+import type { Settings } from "../../storage/settings";
 import type { Access } from "./access";
 import { Explorer } from "./explore";
 import { Gatherer, withFields } from "./gather";
@@ -38,6 +39,7 @@ export class TabSubject extends Subject implements Highlighting {
   constructor(
     private readonly engine: Engine,
     private readonly access: Access,
+    private readonly settings: Settings,
     keeper: Keeper,
     readonly tabId: number,
     onChange: () => void,
@@ -236,7 +238,8 @@ export class TabSubject extends Subject implements Highlighting {
       const { view, missing } = this.screen.reading;
       const followed = this.access.follows(this.url);
       // In a thread that is only partly read, more answers may just mean that the user has scrolled.
-      const grew = change.moreAnswers && !missing.turns && (followed || this.recovered.whole);
+      const grew =
+        change.moreAnswers && !missing.turns && (followed || this.recovered.whole || this.settings.now.autoSave);
       if (this.arriving || view.streaming || !view.answers.length || grew || (followed && change.moreData))
         this.refresh();
       else if (change.moreAnswers && !this.screen.outdated) this.show({ ...this.screen, outdated: true });

@@ -7,6 +7,7 @@ import { ReviewQueue } from "./queue";
 import { Recovery } from "./recovery";
 import { Report } from "./report";
 import { Results } from "./results";
+import { SaveProblem } from "./save-button";
 import { SettingsScreen } from "./settings";
 import { StateScreen } from "./states";
 import { SupplyBanner } from "./supply";
@@ -54,8 +55,9 @@ export function App({ store }: { store: Store }) {
           )
         )}
       </main>
+      <SaveProblem store={store} />
       {!cover && subject && (reading || screen.kind === "loading") && (
-        <ExportBar engine={store.engine} subject={subject} formats={reading?.formats} say={say} />
+        <ExportBar store={store} subject={subject} formats={reading?.formats} say={say} />
       )}
       <div class="toast" role="status">
         {toast}

@@ -1,26 +1,28 @@
 import { useRef } from "preact/hooks";
-import type { Engine } from "../../engine/client";
 import type { ExportedFile, Format } from "../../engine/protocol";
+import { reasonOf } from "../../errors";
 import { moveFocus } from "../keys";
+import type { Store } from "../state/store";
 import type { Subject } from "../state/subject";
 import { download } from "../transfer";
 import type { Say } from "./app";
 import { Icon } from "./icon";
+import { SaveButton } from "./save-button";
 
 const SHEETS = "tsv"; // made for the clipboard, so not offered as a file
 
 /** Without `formats` there is no record yet. */
-export function ExportBar(props: { engine: Engine; subject: Subject; formats: Format[] | undefined; say: Say }) {
-  const { engine, subject, formats, say } = props;
+export function ExportBar(props: { store: Store; subject: Subject; formats: Format[] | undefined; say: Say }) {
+  const { store, subject, formats, say } = props;
   const menu = useRef<HTMLDivElement>(null);
 
   async function deliver(format: string, failure: string, to: (file: ExportedFile) => Promise<string> | string) {
     menu.current?.hidePopover();
     try {
       const reading = await subject.settled();
-      if (reading) say(await to(await engine.ask({ kind: "export", format }, reading.record)));
+      if (reading) say(await to(await store.engine.ask({ kind: "export", format }, reading.record)));
     } catch (error) {
-      say(`${failure}: ${(error as Error).message.trim().split("\n").at(-1)}`);
+      say(`${failure}: ${reasonOf(error)}`);
     }
   }
   const save = (format: string) => () =>
@@ -52,14 +54,16 @@ export function ExportBar(props: { engine: Engine; subject: Subject; formats: Fo
       </div>
       <button
         type="button"
-        class="button"
+        class="button copy"
         disabled={!formats}
+        aria-label="Copy"
         title="Copy the record as JSON"
         onClick={copy("json", "Copied as JSON")}
       >
         <Icon name="copy" />
-        Copy
+        <span>Copy</span>
       </button>
+      <SaveButton store={store} subject={subject} say={say} />
       <div
         ref={menu}
         id="formats"

@@ -1,6 +1,7 @@
 import { useRef } from "preact/hooks";
 import { moveFocus } from "../keys";
 import { standingOffers } from "../state/offers";
+import { openLibrary } from "../state/saver";
 import type { Store } from "../state/store";
 import { Icon } from "./icon";
 
@@ -9,6 +10,7 @@ export function MoreMenu({ store }: { store: Store }) {
   const { subject } = store;
   const offered = standingOffers(subject, store.access);
   if (subject?.isPage) offered.unshift({ label: "Report this page", run: () => store.show("report") });
+  offered.push({ label: "Open the library", run: openLibrary });
   offered.push({ label: "Settings", run: () => store.show("settings") });
   return (
     <>

@@ -1,7 +1,8 @@
-// The settings for checking, the access that it has been given, and what it has kept.
+// The settings for saving and checking, the access that has been given, and the checks that are kept.
 
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { ALL_SITES } from "../state/access";
+import { openLibrary } from "../state/saver";
 import type { Store } from "../state/store";
 import { plural } from "../words";
 import { Failure, useAttempt } from "./attempt";
@@ -9,9 +10,25 @@ import { Failure, useAttempt } from "./attempt";
 const INTERVALS = { 0: "Only when I ask", 1: "After a day", 7: "After a week", 30: "After a month" };
 
 export function SettingsScreen({ store }: { store: Store }) {
-  const { settings } = store.checks;
+  const { settings, keeper } = store.checks;
   return (
     <div class="rows settings">
+      <section class="card">
+        <label class="switch">
+          <input
+            type="checkbox"
+            checked={settings.now.autoSave && !keeper.isPrivate}
+            disabled={keeper.isPrivate}
+            onChange={(event) => store.saver.setAutoSave(event.currentTarget.checked)}
+          />
+          <strong>Save automatically</strong>
+        </label>
+        <p class="hint">
+          {keeper.isPrivate
+            ? "Nothing is saved from a private window."
+            : "While this panel is open, each finished answer that it reads from an engine’s page goes to the library. A tab is read after a press, or by itself on a site that you follow."}
+        </p>
+      </section>
       <section class="card">
         <label>
           <strong>Re-check kept answers</strong>
@@ -85,6 +102,8 @@ function Kept({ store }: { store: Store }) {
   const { keeper } = store.checks;
   const [doomed, setDoomed] = useState<{ words: string; answers?: string[] } | null>(null);
   const attempt = useAttempt();
+  const [hasLibrary, setHasLibrary] = useState(false);
+  useEffect(() => void store.saver.library.database.exists().then(setHasLibrary), []);
   const showing = store.subject?.reading?.checks?.checked ?? [];
   const where = keeper.isPrivate ? "until the panel closes, as this window is private" : "in this browser";
   return (
@@ -93,7 +112,21 @@ function Kept({ store }: { store: Store }) {
       <p class="hint" role="status">
         {keeper.answers ? `Kept for ${plural(keeper.answers, "answer")}, ${where}.` : "None are kept."}
       </p>
-      {doomed && <p>Delete {doomed.words}? That can’t be undone.</p>}
+      {hasLibrary && (
+        <p class="hint">
+          An answer in the library has its own copy of its checks and reviews, which stays until you delete the answer{" "}
+          <button type="button" class="link-button" onClick={openLibrary}>
+            in the library
+          </button>
+          .
+        </p>
+      )}
+      {doomed && (
+        <p>
+          Delete {doomed.words}
+          {hasLibrary && ", except the library’s copies"}? That can’t be undone.
+        </p>
+      )}
       {doomed ? (
         <div class="offers">
           <button

@@ -1,0 +1,115 @@
+// Changes to the library. Python decides what becomes of an observation, and a lock keeps other windows out meanwhile.
+
+import type { Entry } from "../engine/check-protocol";
+import type { Engine } from "../engine/client";
+import type { Incoming, Labels, Outcome, Project, Row } from "../engine/library-protocol";
+import { type Change, LibraryDatabase } from "./library-database";
+
+const BATCH = 200;
+
+export interface Merged {
+  outcomes: { id: string; outcome: Outcome }[];
+  checks: Entry[];
+}
+
+export function* batches<T>(items: T[]): Generator<T[]> {
+  for (let start = 0; start < items.length; start += BATCH) yield items.slice(start, start + BATCH);
+}
+
+export class Library {
+  readonly database = new LibraryDatabase();
+  private readonly otherWindows = new BroadcastChannel("library");
+
+  /** `onChange` follows each write, in this window or another. */
+  constructor(
+    private readonly engine: Engine,
+    private readonly onChange: (elsewhere: boolean) => void,
+  ) {
+    this.otherWindows.onmessage = () => onChange(true);
+  }
+
+  /** No other window writes until `work` is done, or its window has gone. */
+  locked<T>(work: () => Promise<T>): Promise<T> {
+    return navigator.locks.request("library", work) as Promise<T>;
+  }
+
+  /** Saves a record's answers in one transaction. */
+  async save(record: string, { onlyKnown, ...labels }: Labels & { onlyKnown?: boolean }): Promise<Merged> {
+    const { incoming } = await this.engine.ask({ kind: "library.prepare", ...labels }, record);
+    return this.merge(incoming, { onlyKnown });
+  }
+
+  merge(incoming: Incoming[], options: { onlyKnown?: boolean; withChecks?: boolean }): Promise<Merged> {
+    return this.locked(async () => {
+      const stored = await this.database.observations(await this.database.having(incoming.flatMap((one) => one.seeks)));
+      const payload = `{"incoming":[${incoming.map((one) => one.observation)}],"stored":[${stored}]}`;
+      const { rows, ...merged } = await this.engine.ask({ kind: "library.merge", ...options }, payload);
+      if (rows.length) await this.write({ rows });
+      return merged;
+    });
+  }
+
+  async label(ids: string[], change: { add?: Labels; remove?: Labels }): Promise<void> {
+    for (const batch of batches(ids))
+      await this.locked(async () => {
+        const payload = `[${await this.database.observations(batch)}]`;
+        await this.write({ rows: (await this.engine.ask({ kind: "library.label", ...change }, payload)).rows });
+      });
+  }
+
+  /** Returns what `restore` needs to undo it. */
+  delete(ids: string[]): Promise<Row[]> {
+    return this.locked(async () => {
+      const rows = await this.database.rows(ids);
+      await this.write({ deleteRows: ids });
+      return rows;
+    });
+  }
+
+  async restore(rows: Row[]): Promise<void> {
+    const contested = await this.locked(async () => {
+      const present = new Set(await this.database.ids());
+      await this.write({ rows: rows.filter((row) => !present.has(row.id)) });
+      return rows.filter((row) => present.has(row.id));
+    });
+    // These were saved again since, and neither copy may lose what only it has.
+    for (const batch of batches(contested)) {
+      const lines = new TextEncoder().encode(batch.map((row) => `${row.observation}\n`).join(""));
+      await this.merge((await this.engine.ask({ kind: "library.read", line: 1 }, lines)).incoming, {});
+    }
+  }
+
+  deleteAll(): Promise<void> {
+    return this.locked(() => this.write({ clear: true }));
+  }
+
+  /** Creates it if need be. `edit` is given what is stored by then, which another window may have changed. */
+  editProject(name: string, edit: (stored?: Project) => Partial<Project> = () => ({})): Promise<Project> {
+    return this.putProject(name, (stored) => ({ project: { ...stored, ...edit(stored), name: stored?.name ?? name } }));
+  }
+
+  /** Adds its prompts and sites to those of the project of that name. */
+  mergeProject(project: Partial<Project> & { name: string }): Promise<Project> {
+    return this.putProject(project.name, (into) => ({ project, into }));
+  }
+
+  deleteProject(name: string): Promise<void> {
+    return this.locked(() => this.write({ deleteProjects: [name] }));
+  }
+
+  private putProject(name: string, ask: (stored?: Project) => { project: Partial<Project>; into?: Project }) {
+    return this.locked(async () => {
+      const tidy = (await this.engine.ask({ kind: "library.project", project: { name } }, "")).project.name;
+      const stored = (await this.database.projects()).find((each) => each.name === tidy);
+      const { project } = await this.engine.ask({ kind: "library.project", ...ask(stored) }, "");
+      await this.write({ projects: [project] });
+      return project;
+    });
+  }
+
+  private async write(change: Change): Promise<void> {
+    await this.database.write(change);
+    this.otherWindows.postMessage(null);
+    this.onChange(false);
+  }
+}
