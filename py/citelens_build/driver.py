@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import BrowserContext, Page, Playwright, Route, sync_playwright
+from playwright.sync_api import BrowserContext, FilePayload, Page, Playwright, Route, sync_playwright
 
 from citelens_build.browsers import find_browser
 from citelens_build.paths import UNPACKED
@@ -104,6 +104,13 @@ def export_json(panel: Page) -> bytes:
     return download.value.path().read_bytes()
 
 
+def import_library(page: Page, data: bytes, timeout_ms: float = TIMEOUT_MS) -> str:
+    """Import a file on the library page, and return what its dialog says of that. The dialog stays open."""
+    file: FilePayload = {"name": "library.jsonl", "mimeType": "application/jsonl", "buffer": data}
+    page.locator(".top input[type=file]").set_input_files(file)
+    return page.locator("dialog [role=status]:has(p)").inner_text(timeout=timeout_ms)
+
+
 @contextmanager
 def playwright_with_panels() -> Iterator[Playwright]:
     os.environ["PW_CHROMIUM_ATTACH_TO_OTHER"] = "1"  # makes the side panel a Page
@@ -112,10 +119,13 @@ def playwright_with_panels() -> Iterator[Playwright]:
 
 
 @contextmanager
-def launch(playwright: Playwright, extension: Path = UNPACKED, flags: tuple[str, ...] = ()) -> Iterator[Driver]:
-    with TemporaryDirectory(prefix="citelens-", ignore_cleanup_errors=True) as profile:
+def launch(
+    playwright: Playwright, extension: Path = UNPACKED, flags: tuple[str, ...] = (), profile: Path | None = None
+) -> Iterator[Driver]:
+    """A `profile` folder outlasts the browser, so that it can be started again with what it stored."""
+    with TemporaryDirectory(prefix="citelens-", ignore_cleanup_errors=True) as temporary:
         context = playwright.chromium.launch_persistent_context(
-            profile,
+            profile or temporary,
             executable_path=find_browser(),
             headless=True,
             no_viewport=True,

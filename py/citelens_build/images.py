@@ -6,8 +6,9 @@ from typing import Literal
 from playwright.sync_api import Page
 
 from citelens_build.demo import SAMPLE
-from citelens_build.driver import Driver, launch, playwright_with_panels
+from citelens_build.driver import Driver, import_library, launch, playwright_with_panels
 from citelens_build.paths import EXTENSION, ROOT
+from citelens_build.sample_library import export_file
 from citelens_build.sample_sources import serve_source
 
 ICONS = EXTENSION / "static" / "icons"
@@ -45,6 +46,18 @@ def take_screenshots() -> None:
         _side_by_side(driver, "views.png", shots)
 
         _side_by_side(driver, "checked.png", _checked(driver, page, panel))
+        driver.close_panel()
+        _library(driver)
+
+
+def _library(driver: Driver) -> None:
+    page = driver.open(driver.address("library.html"))
+    page.set_viewport_size({"width": 1440, "height": 900})
+    import_library(page, export_file())
+    page.get_by_role("button", name="Close").click()
+    page.wait_for_selector(".report[aria-busy=false] table")
+    page.mouse.move(0, 0)
+    page.screenshot(path=SCREENSHOTS / "library.png", animations="disabled")
 
 
 def _checked(driver: Driver, page: Page, panel: Page) -> list[bytes]:

@@ -3,7 +3,7 @@ import pytest
 from citelens_build.driver import launch, playwright_with_panels
 from citelens_build.paths import UNPACKED
 
-pytest.register_assert_rewrite("e2e.chat", "e2e.checking", "e2e.live")
+pytest.register_assert_rewrite("e2e.chat", "e2e.checking", "e2e.library", "e2e.live")
 
 import loopback  # noqa: E402
 from e2e import checking  # noqa: E402
@@ -69,7 +69,8 @@ def web(driver, source_site):
     driver.background.evaluate(
         """async (origins) => {
           await Promise.all([chrome.permissions.remove({origins}), chrome.storage.local.clear()]);
-          await new Promise((done) => (indexedDB.deleteDatabase("checks").onsuccess = done));
+          for (const name of ["checks", "library"])
+            await new Promise((done) => (indexedDB.deleteDatabase(name).onsuccess = done));
         }""",
         web.granted(),
     )

@@ -1,0 +1,13 @@
+import { render } from "preact";
+import { Engine } from "../engine/client";
+import { Model } from "./state/model";
+import { App } from "./views/app";
+
+const engine = new Engine();
+// Python starts while the store is read. A failure is shown when something needs it.
+engine.start().catch(() => {});
+
+const model = new Model(engine);
+model.onChange = () => render(<App model={model} />, document.body);
+model.start();
+model.onChange();

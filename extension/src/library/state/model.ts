@@ -1,0 +1,148 @@
+// What the library page has read from the store, where the user is, and what is under way.
+
+import type { Engine } from "../../engine/client";
+import type { Project } from "../../engine/library-protocol";
+import { reasonOf } from "../../errors";
+import { plural } from "../../panel/words";
+import { Keeper } from "../../storage/keeper";
+import { Library } from "../../storage/library";
+import { Settings } from "../../storage/settings";
+import { hrefOf, type Route, routeOf, type ViewName } from "./route";
+
+const TOAST_MS = 5000;
+const PRIVATE = "The library is not available in a private window. Open it in an ordinary one.";
+
+/** The library as it was at one moment. A new one is a reason to ask Python again. */
+export interface Contents {
+  facts: Map<string, string>;
+  projects: Project[];
+}
+
+/** One with `undo`, or that tells of a failure, stays until it is dismissed. */
+export interface Toast {
+  message: string;
+  undo?: () => void;
+  failed?: boolean;
+}
+
+export class Model {
+  onChange = () => {};
+  contents: Contents | null = null;
+  /** Why the library can't be opened. */
+  problem: string | null = null;
+  toast: Toast | null = null;
+  view: ViewName = "report";
+  /** Each view that has been visited, as it was left. */
+  readonly routes: Partial<Record<ViewName, Route>> = {};
+  readonly library: Library;
+  readonly settings = new Settings(() => this.onChange());
+  readonly keeper: Keeper;
+  private readonly words = new WeakMap<Contents, Promise<Map<string, string>>>();
+  private stale = true;
+  /** How many reasons there are not to read the store now. */
+  private holds = 1;
+  private toastTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(readonly engine: Engine) {
+    this.keeper = new Keeper(engine, this.settings, () => {});
+    this.library = new Library(engine, () => {
+      this.stale = true;
+      this.refresh();
+    });
+  }
+
+  async start(): Promise<void> {
+    addEventListener("hashchange", () => this.arrive());
+    document.addEventListener("visibilitychange", () => this.refresh());
+    this.arrive();
+    await this.keeper.ready;
+    if (this.keeper.isPrivate) this.problem = PRIVATE;
+    else this.holds--;
+    this.onChange();
+    await this.refresh();
+  }
+
+  /** Changes the current view's route without a new entry in the history. */
+  amend(changes: Partial<Route>): void {
+    history.replaceState(null, "", hrefOf({ ...routeOf(location.hash), ...changes }));
+    this.arrive();
+  }
+
+  /** The payload of a report or a grid. */
+  get payload(): string {
+    const { facts, projects } = this.contents as Contents;
+    return `{"facts":[${[...facts.values()]}],"projects":${JSON.stringify(projects)}}`;
+  }
+
+  /** The facts of the answers that have all these terms. */
+  async matching(terms: string[]): Promise<string[]> {
+    const contents = this.contents as Contents;
+    if (!terms.length) return [...contents.facts.values()];
+    if (!this.words.has(contents)) this.words.set(contents, this.library.database.all("words"));
+    return [...((await this.words.get(contents)) ?? [])].flatMap(([id, words]) =>
+      terms.every((term) => words.includes(term)) ? (contents.facts.get(id) ?? []) : [],
+    );
+  }
+
+  say(toast: Toast | null): void {
+    clearTimeout(this.toastTimer);
+    this.toast = toast;
+    if (toast && !toast.undo && !toast.failed) this.toastTimer = setTimeout(() => this.say(null), TOAST_MS);
+    this.onChange();
+  }
+
+  /** Runs what the user asked for, and says the words that it returns or why it failed. */
+  async attempt(work: () => Promise<string | undefined>): Promise<void> {
+    try {
+      const message = await this.holding(work);
+      if (message) this.say({ message });
+    } catch (error) {
+      this.say({ message: reasonOf(error), failed: true });
+    }
+  }
+
+  /** The store is read again once, after all of its writes. */
+  async holding<T>(work: () => Promise<T>): Promise<T> {
+    this.holds++;
+    try {
+      return await work();
+    } finally {
+      this.holds--;
+      await this.refresh();
+    }
+  }
+
+  delete(ids: string[]): Promise<void> {
+    return this.attempt(async () => {
+      const rows = await this.library.delete(ids);
+      const answers = plural(rows.length, "answer");
+      const undo = () => this.attempt(() => this.library.restore(rows).then(() => `Restored ${answers}.`));
+      this.say({ message: `Deleted ${answers}.`, undo });
+      return undefined;
+    });
+  }
+
+  private arrive(): void {
+    const route = routeOf(location.hash);
+    this.view = route.view;
+    this.routes[route.view] = route;
+    this.onChange();
+  }
+
+  /** A tab in the background waits until it is shown, and leaves the processor to the panel that is saving. */
+  private async refresh(): Promise<void> {
+    while (this.stale && !this.holds && !(document.hidden && this.contents)) {
+      this.stale = false;
+      this.holds++;
+      try {
+        const { database } = this.library;
+        const [facts, projects] = await Promise.all([database.all("facts"), database.projects()]);
+        [this.contents, this.problem] = [{ facts, projects }, null];
+      } catch (error) {
+        this.problem = reasonOf(error);
+      }
+      this.holds--;
+      this.onChange();
+    }
+  }
+}

@@ -1,0 +1,75 @@
+// The library as one file, out and in.
+
+import type { Outcome } from "../../engine/library-protocol";
+import { reasonOf } from "../../errors";
+import { download } from "../../panel/transfer";
+import { plural } from "../../panel/words";
+import { batches } from "../../storage/library";
+import { linesOf } from "./lines";
+import type { Model } from "./model";
+
+export interface Imported {
+  outcomes: Record<Outcome, number>;
+  failures: string[];
+  /** Why the library may not have all that the file was to hold. */
+  warning: string | null;
+}
+
+/** `progress` is told how much is done, from 0 to 1. */
+export function exportLibrary({ engine, library }: Model, progress: (done: number) => void): Promise<string> {
+  // Locked, so that the file holds as many as its header says.
+  return library.locked(async () => {
+    const [ids, projects] = await Promise.all([library.database.ids(), library.database.projects()]);
+    const header = await engine.ask({ kind: "library.header", observations: ids.length, projects }, "");
+    const parts = [new Blob([header.text])]; // the browser moves blobs to the disk when they are large
+    let written = 0;
+    for (const batch of batches(ids)) {
+      parts.push(new Blob((await library.database.observations(batch)).map((each) => `${each}\n`)));
+      written += batch.length;
+      progress(written / ids.length);
+    }
+    download({ ...header, text: new Blob(parts) });
+    return `Exported ${plural(ids.length, "answer")} to ${header.name}`;
+  });
+}
+
+/** Each chunk is saved as it is read, so importing the file again carries on from a stop. */
+export async function importLibrary(
+  model: Model,
+  file: Blob,
+  signal: AbortSignal,
+  progress: (done: number) => void,
+): Promise<Imported> {
+  const { engine, library, keeper } = model;
+  const imported: Imported = {
+    outcomes: { added: 0, updated: 0, unchanged: 0, skipped: 0 },
+    failures: [],
+    warning: null,
+  };
+  let announced: number | null = null;
+  let found = 0;
+  try {
+    for await (const { bytes, line, done } of linesOf(file)) {
+      if (signal.aborted) throw new Error("You stopped it.");
+      if (announced === null) {
+        const header = await engine.ask({ kind: "library.open" }, bytes);
+        for (const project of header.projects) await library.mergeProject(project);
+        announced = header.observations;
+        continue;
+      }
+      const { incoming, failures } = await engine.ask({ kind: "library.read", line }, bytes);
+      const { outcomes, checks } = await library.merge(incoming, { withChecks: true });
+      for (const { outcome } of outcomes) imported.outcomes[outcome]++;
+      imported.failures.push(...failures);
+      await keeper.adopt(checks);
+      found += incoming.length + failures.length;
+      progress(done);
+    }
+  } catch (error) {
+    if (announced === null) throw error;
+    return { ...imported, warning: `The import did not finish. ${reasonOf(error)} Import the file again to carry on.` };
+  }
+  if (found < (announced ?? 0))
+    imported.warning = `The file is cut short: it should hold ${plural(announced ?? 0, "answer")}, and has ${found.toLocaleString("en")}.`;
+  return imported;
+}

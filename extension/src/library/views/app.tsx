@@ -1,0 +1,102 @@
+import { useEffect, useState } from "preact/hooks";
+import { IconButton } from "../../panel/views/icon";
+import type { Contents, Model } from "../state/model";
+import { hrefOf, type Route, VIEWS, type ViewName } from "../state/route";
+import { Answers } from "./answers";
+import { LibraryActions } from "./library-actions";
+import { Loading, Message } from "./parts";
+import { Prompts } from "./prompts";
+import { Report } from "./report";
+import { Welcome } from "./welcome";
+
+export interface ViewProps {
+  model: Model;
+  contents: Contents;
+  route: Route;
+  /** A view stays drawn behind the others, so that Back finds it as it was. */
+  active: boolean;
+}
+
+const COMPONENTS = { report: Report, answers: Answers, prompts: Prompts };
+const NAMES = Object.keys(VIEWS) as ViewName[];
+
+export function App({ model }: { model: Model }) {
+  const { contents, problem, view } = model;
+  const [importing, setImporting] = useState<File | null>(null);
+  useEffect(() => {
+    document.title = `${VIEWS[view]} · Citelens library`;
+  }, [view]);
+  return (
+    <>
+      <header class="top">
+        <img src="icons/icon.svg" alt="" />
+        <h1>
+          Citelens <span>library</span>
+        </h1>
+        <nav aria-label="Views">
+          {NAMES.map((name) => (
+            <a key={name} href={hrefOf(homeOf(model, name))} aria-current={name === view ? "page" : undefined}>
+              {VIEWS[name]}
+              {name === "answers" && contents && <span class="count">{contents.facts.size.toLocaleString("en")}</span>}
+            </a>
+          ))}
+        </nav>
+        {contents && !problem && <LibraryActions model={model} importing={importing} onImport={setImporting} />}
+      </header>
+      <main>
+        {problem ? (
+          <Message icon="alert" title="The library can’t be opened">
+            <p role="alert">{problem}</p>
+          </Message>
+        ) : !contents ? (
+          <Loading />
+        ) : (
+          NAMES.map((name) => {
+            const [View, route, active] = [COMPONENTS[name], model.routes[name], name === view];
+            return (
+              <div key={name} class="view" id={`view-${name}`} hidden={!active}>
+                {!contents.facts.size && name !== "prompts"
+                  ? active && <Welcome onImport={setImporting} />
+                  : route && <View model={model} contents={contents} route={route} active={active} />}
+              </div>
+            );
+          })
+        )}
+      </main>
+      <ToastView model={model} />
+    </>
+  );
+}
+
+/** A view as it was left, but not narrowed to one figure. */
+function homeOf(model: Model, view: ViewName): Route {
+  const route = model.routes[view];
+  return route && !route.behind ? route : { view };
+}
+
+function ToastView({ model }: { model: Model }) {
+  const { toast } = model;
+  const undo = () => {
+    model.say(null);
+    toast?.undo?.();
+  };
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      const isWriting = event.target instanceof Element && event.target.matches("textarea, input:not([type=checkbox])");
+      if (toast?.undo && event.key === "z" && (event.ctrlKey || event.metaKey) && !isWriting) undo();
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, [toast]);
+  return (
+    <div class="snack" role="status" data-failed={toast?.failed}>
+      {toast && <span>{toast.message}</span>}
+      {toast?.undo && (
+        <button type="button" class="text-button" title="Ctrl+Z" onClick={undo}>
+          Undo
+        </button>
+      )}
+      {(toast?.undo || toast?.failed) && <IconButton icon="close" label="Dismiss" onClick={() => model.say(null)} />}
+    </div>
+  );
+}

@@ -1,0 +1,108 @@
+// What is done to the library as a whole: import, export and delete all.
+
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { reasonOf } from "../../errors";
+import { IconButton } from "../../panel/views/icon";
+import { plural } from "../../panel/words";
+import type { Model } from "../state/model";
+import { exportLibrary, type Imported, importLibrary } from "../state/moving";
+import { Button, Confirm, Dialog, FileButton } from "./parts";
+
+const FAILURES_SHOWN = 200;
+
+export function LibraryActions(props: { model: Model; importing: File | null; onImport: (file: File | null) => void }) {
+  const { model, importing, onImport } = props;
+  const [exported, setExported] = useState<number | null>(null);
+  const [doomed, setDoomed] = useState(false);
+  const answers = model.contents?.facts.size ?? 0;
+  const isEmpty = !answers && !model.contents?.projects.length;
+
+  async function save() {
+    setExported(0);
+    await model.attempt(() => exportLibrary(model, setExported));
+    setExported(null);
+  }
+  const deleteAll = () =>
+    model.attempt(async () => {
+      await model.library.deleteAll();
+      await model.settings.set({ project: "" });
+      return "The library is empty.";
+    });
+
+  return (
+    <div class="actions">
+      <FileButton onFile={onImport}>Import</FileButton>
+      <Button icon="download" disabled={isEmpty || exported !== null} onClick={save}>
+        {exported === null ? "Export" : `Exporting ${Math.round(exported * 100)}%`}
+      </Button>
+      {!isEmpty && <IconButton icon="trash" label="Delete all" onClick={() => setDoomed(true)} />}
+      {doomed && (
+        <Confirm
+          title="Delete the whole library?"
+          action="Delete all"
+          onConfirm={deleteAll}
+          onClose={() => setDoomed(false)}
+        >
+          <p>
+            That is {plural(answers, "answer")}, and every project with its prompts. It can’t be undone, so export first
+            if you may want them again.
+          </p>
+          <p class="hint">The checks that the panel keeps are separate. Delete those in the panel’s Settings.</p>
+        </Confirm>
+      )}
+      {importing && <Import model={model} file={importing} onClose={() => onImport(null)} />}
+    </div>
+  );
+}
+
+function Import({ model, file, onClose }: { model: Model; file: File; onClose: () => void }) {
+  const [done, setDone] = useState(0);
+  const [result, setResult] = useState<Imported | string | null>(null);
+  const stopper = useMemo(() => new AbortController(), []);
+  useEffect(() => {
+    model
+      .holding(() => importLibrary(model, file, stopper.signal, setDone))
+      .then(setResult, (error) => setResult(reasonOf(error)));
+    return () => stopper.abort();
+  }, []);
+  const title = result === null ? "Importing" : typeof result === "string" ? "Could not import" : "Imported";
+  return (
+    <Dialog title={`${title} ${file.name}`} onClose={onClose}>
+      {result === null && <progress aria-label="Imported so far" value={done} />}
+      <div role="status">
+        {typeof result === "string" ? <p class="caution">{result}</p> : result && <Outcome imported={result} />}
+      </div>
+      <div class="actions">
+        <Button onClick={result === null ? () => stopper.abort() : onClose}>
+          {result === null ? "Stop" : "Close"}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+function Outcome({ imported: { outcomes, failures, warning } }: { imported: Imported }) {
+  const counts = [
+    `${plural(outcomes.added, "answer")} added`,
+    outcomes.updated && `${outcomes.updated.toLocaleString("en")} updated`,
+    outcomes.unchanged && `${outcomes.unchanged.toLocaleString("en")} already here`,
+    outcomes.skipped && `${outcomes.skipped.toLocaleString("en")} skipped`,
+    failures.length && `${plural(failures.length, "line")} could not be read`,
+  ];
+  return (
+    <>
+      <p>{counts.filter(Boolean).join(", ")}.</p>
+      {warning && <p class="caution">{warning}</p>}
+      {failures.length > 0 && (
+        <ul class="failures">
+          {failures.slice(0, FAILURES_SHOWN).map((failure) => (
+            <li key={failure}>{failure}</li>
+          ))}
+          {failures.length > FAILURES_SHOWN && (
+            <li>And {(failures.length - FAILURES_SHOWN).toLocaleString("en")} more.</li>
+          )}
+        </ul>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,137 @@
+import { useState } from "preact/hooks";
+import type { Asked, ReportView } from "../../engine/library-protocol";
+import { download } from "../../panel/transfer";
+import { Icon } from "../../panel/views/icon";
+import { useLatest } from "../state/use-latest";
+import type { ViewProps } from "./app";
+import { TrendChart } from "./chart";
+import { DayRange, Filters, tidied } from "./filters";
+import { Awaited } from "./parts";
+import { Figure, FigureLink, TableCard } from "./table";
+
+const TOP = 50;
+const FORMATS = ["html", "csv", "json"] as const;
+
+export function Report({ model, contents, route, active }: ViewProps) {
+  const [top, setTop] = useState(TOP);
+  const [comparing, setComparing] = useState(false);
+  const { selection, against } = route;
+  const asked: Asked = { selection: selection ?? {}, against, top };
+  const latest = useLatest(
+    () => model.engine.ask({ kind: "library.report", ...asked }, model.payload),
+    [contents, JSON.stringify(asked)],
+    active,
+  );
+  const view = latest.value?.view;
+  const save = (format: (typeof FORMATS)[number]) =>
+    model.attempt(async () => {
+      const file = await model.engine.ask({ kind: "library.file", ...asked, format }, model.payload);
+      download(file);
+      return `Downloaded ${file.name}`;
+    });
+
+  return (
+    <div class="report" aria-busy={latest.busy}>
+      <div class="toolbar">
+        <Filters
+          choices={latest.value?.choices}
+          selection={selection}
+          onChange={(to) => model.amend({ selection: to })}
+        >
+          <label class="tick">
+            <input
+              type="checkbox"
+              checked={comparing || !!against}
+              onChange={({ currentTarget: { checked } }) => {
+                setComparing(checked);
+                model.amend({ against: undefined });
+              }}
+            />
+            Compare
+          </label>
+          {(comparing || against) && (
+            <DayRange
+              labels={["Earlier from", "Earlier to"]}
+              days={against ?? {}}
+              onChange={(days) => model.amend({ against: tidied({ ...against, ...days }) })}
+            />
+          )}
+        </Filters>
+      </div>
+      <div class="scroller">
+        {view ? (
+          <div class="sheet">
+            <Outline view={view} />
+            <div class="sections">
+              <div class="scope">
+                <h2 dir="auto">{view.scope}</h2>
+                <fieldset class="toggles" aria-label="Download the report">
+                  {FORMATS.map((format) => (
+                    <button key={format} type="button" onClick={() => save(format)}>
+                      <Icon name="download" />
+                      {format.toUpperCase()}
+                    </button>
+                  ))}
+                </fieldset>
+              </div>
+              <Headline view={view} />
+              {view.tables.map(({ id, chart }) => chart && <TrendChart key={id} chart={chart} />)}
+              <p class="hint">Press a figure for the answers behind it. A range is its 95% interval.</p>
+              {view.tables.map((table) => (
+                <TableCard key={table.id} table={table} onNeed={(rows) => rows > top && setTop(rows * 2)} />
+              ))}
+            </div>
+          </div>
+        ) : (
+          <Awaited latest={latest} />
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Outline({ view }: { view: ReportView }) {
+  const go = (id: string) => {
+    const heading = document.querySelector<HTMLElement>(`#table-${id} h3`);
+    heading?.focus({ preventScroll: true });
+    heading?.closest("section")?.scrollIntoView();
+  };
+  return (
+    <nav class="outline" aria-label="Tables">
+      {view.tables.map(({ id, title }) => (
+        <button key={id} type="button" onClick={() => go(id)}>
+          {title}
+        </button>
+      ))}
+    </nav>
+  );
+}
+
+function Headline({ view }: { view: ReportView }) {
+  return (
+    <>
+      <dl class="headline">
+        {view.headline.map(({ name, cell }) => (
+          <div key={name} class="card">
+            <dt>{name}</dt>
+            <dd>
+              <Figure cell={cell} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+      {view.caveats.length > 0 && (
+        <div class="caveats">
+          <Icon name="alert" />
+          <ul aria-label="What the figures leave out">
+            {view.caveats.map((cell) => (
+              <li key={cell.text}>
+                <FigureLink cell={cell} /> {cell.note}
+              </li>
+            ))}
+          </ul>
+        </div>
+      )}
+    </>
+  );
+}

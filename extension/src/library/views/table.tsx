@@ -1,0 +1,155 @@
+// One table of the report, and the figures in it.
+
+import { useState } from "preact/hooks";
+import type { Cell, Table } from "../../engine/library-protocol";
+import { hrefBehind } from "../state/route";
+import { Outward } from "./parts";
+
+const FIRST_ROWS = 10;
+const MORE_ROWS = 40;
+// Any other mark is what its cell says, such as "New, within noise".
+const OWNERS: Record<string, string> = { own: "Yours", rival: "Rival" };
+const STEPS: Record<string, "previousElementSibling" | "nextElementSibling"> = {
+  ArrowUp: "previousElementSibling",
+  ArrowDown: "nextElementSibling",
+};
+
+/** `onNeed` is told how many rows are wanted, in case Python has left some off. */
+export function TableCard({ table, onNeed }: { table: Table; onNeed: (rows: number) => void }) {
+  const [shown, setShown] = useState(FIRST_ROWS);
+  const left = table.rows.length + table.more - Math.min(shown, table.rows.length);
+  const showMore = () => {
+    const rows = shown + Math.max(MORE_ROWS, shown);
+    setShown(rows);
+    if (table.more) onNeed(rows);
+  };
+  return (
+    <section class="card table-card" id={`table-${table.id}`} aria-label={table.title}>
+      <h3 tabIndex={-1}>{table.title}</h3>
+      <p class="about">{table.about}</p>
+      {table.rows.length > 0 && (
+        <div class="table-frame">
+          <table onKeyDown={moveInColumn}>
+            <thead>
+              <tr>
+                {table.columns.map(({ name, help, numeric }) => (
+                  <th key={name} scope="col" title={help} data-numeric={numeric || undefined}>
+                    {name}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {table.rows.slice(0, shown).map((row, index) => (
+                <Row key={index} row={row} columns={table.columns} />
+              ))}
+            </tbody>
+          </table>
+        </div>
+      )}
+      {table.rows.length > 0 && (
+        <div class="table-foot">
+          <details>
+            <summary>What the columns mean</summary>
+            <dl>
+              {table.columns
+                .filter(({ help }) => help)
+                .map(({ name, help }) => (
+                  <div key={name}>
+                    <dt>{name}</dt>
+                    <dd>{help}</dd>
+                  </div>
+                ))}
+            </dl>
+          </details>
+          {shown > FIRST_ROWS && (
+            <button type="button" class="link-button" onClick={() => setShown(FIRST_ROWS)}>
+              Show fewer
+            </button>
+          )}
+          {left > 0 && (
+            <button type="button" class="link-button" onClick={showMore}>
+              Show more ({left.toLocaleString("en")} left)
+            </button>
+          )}
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Row({ row, columns }: { row: Cell[]; columns: Table["columns"] }) {
+  return (
+    <tr data-mark={row[0]?.mark ?? undefined}>
+      {row.map((cell, index) => {
+        const Tag = index ? "td" : "th";
+        return (
+          <Tag key={index} scope={index ? undefined : "row"} data-numeric={columns[index]?.numeric || undefined}>
+            <Figure cell={cell} claims={!columns[index]?.numeric} />
+          </Tag>
+        );
+      })}
+    </tr>
+  );
+}
+
+/** With `claims`, a site or page opens at the claims that it was cited for. */
+export function Figure({ cell, claims }: { cell: Cell; claims?: boolean }) {
+  const owner = cell.mark && OWNERS[cell.mark];
+  return (
+    <div class="figure">
+      <span class="value">
+        <span {...(cell.mark && !owner && { class: "mark", "data-mark": cell.mark })}>
+          <FigureLink cell={cell} claims={claims} />
+        </span>
+        {cell.url && <Outward url={cell.url} label={`Open ${cell.text}`} />}
+        {owner && (
+          <span class="mark" data-mark={cell.mark}>
+            {owner}
+          </span>
+        )}
+      </span>
+      {cell.bar && <Meter bar={cell.bar} />}
+      {cell.note && (
+        <span class="note" dir="auto">
+          {cell.note}
+        </span>
+      )}
+      {cell.interval && (
+        <span class="note interval" title="95% interval">
+          <span class="spoken">95% interval </span>
+          {cell.interval}
+        </span>
+      )}
+    </div>
+  );
+}
+
+export function FigureLink({ cell, claims }: { cell: Cell; claims?: boolean }) {
+  const text = <bdi>{cell.text}</bdi>;
+  return cell.behind && cell.text ? <a href={hrefBehind(cell.behind, claims)}>{text}</a> : text;
+}
+
+function Meter({ bar: [length, low, high] }: { bar: [number, number, number] }) {
+  const percent = (share: number) => `${share * 100}%`;
+  return (
+    <span class="meter" aria-hidden="true">
+      <span class="fill" style={{ width: percent(length) }} />
+      {high > low && <span class="whisker" style={{ left: percent(low), width: percent(high - low) }} />}
+    </span>
+  );
+}
+
+/** Up and Down go to the nearest link in the same column. */
+export function moveInColumn(event: KeyboardEvent): void {
+  const step = STEPS[event.key];
+  const cell = (event.target as Element).closest<HTMLTableCellElement>("td, th");
+  if (!step || !cell || event.altKey) return;
+  for (let row = cell.parentElement?.[step]; row; row = row[step]) {
+    const link = row.children[cell.cellIndex]?.querySelector<HTMLElement>("a, button");
+    if (!link) continue;
+    link.focus();
+    event.preventDefault();
+    return;
+  }
+}
