@@ -128,7 +128,7 @@ def _measured(
         period=project.period,
         against=(against.since, against.until) if against.since or against.until else None,
         top=top,
-        top_pages=top,
+        tail=top,
     )
     return build_report(finder, question), finder
 

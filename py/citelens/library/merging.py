@@ -94,7 +94,8 @@ def _is_same(one: Observation, other: Observation) -> bool:
     is_same_prompt = not first.prompt or not second.prompt or prompt_key(first.prompt) == prompt_key(second.prompt)
     if first.id == second.id and one.has_message_id and other.has_message_id:
         # Some servers number their replies from a small range, so an id alone is not enough.
-        return is_same_thread or (is_same_prompt and _shares_words(first.text, second.text))
+        is_alike = _runs_on if one.record.origin.kind == other.record.origin.kind == "api" else _shares_words
+        return is_same_thread or (is_same_prompt and is_alike(first, second))
     if not is_same_prompt or (not is_same_thread and one.day and other.day and one.day != other.day):
         return False
     if first.id == second.id:
@@ -109,10 +110,19 @@ def _is_start(start: Answer, whole: Answer) -> bool:
     return _is_unfinished(start) and whole.text.startswith(settled) and _pages(start) <= _pages(whole)
 
 
-def _shares_words(one: str, other: str) -> bool:
+def _runs_on(one: Answer, other: Answer) -> bool:
+    return (
+        one.text.startswith(other.text)
+        or other.text.startswith(one.text)
+        or _is_start(one, other)
+        or _is_start(other, one)
+    )
+
+
+def _shares_words(one: Answer, other: Answer) -> bool:
     """A page and a conversation's data give one answer in slightly different text."""
-    shorter, longer = (set(_WORD.findall(text.casefold())) for text in sorted((one, other), key=len))
-    return len(shorter & longer) >= 0.9 * len(shorter) - (one.startswith(other) or other.startswith(one))
+    shorter, longer = (set(_WORD.findall(text.casefold())) for text in sorted((one.text, other.text), key=len))
+    return len(shorter & longer) >= 0.9 * len(shorter) or _runs_on(one, other)
 
 
 def _ids(observation: Observation) -> list[str]:

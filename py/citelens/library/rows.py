@@ -36,7 +36,7 @@ def row_of(observation: Observation) -> Row:
 
 def search_terms(query: str) -> list[str]:
     """Words, or phrases in double quotes."""
-    parts = _folded(query).replace("“", '"').replace("”", '"').split('"')
+    parts = " ".join(_folded(query).split()).replace("“", '"').replace("”", '"').split('"')
     terms = (term for index, part in enumerate(parts) for term in ([part.strip()] if index % 2 else part.split()))
     return list(dict.fromkeys(filter(None, terms)))
 

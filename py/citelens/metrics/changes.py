@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from math import sqrt
 from typing import NamedTuple
 
 from citelens.metrics import periods
@@ -54,22 +55,21 @@ def compare(
     old, new = _citing(before), _citing(after)
     # Judged by the whole period: a site that only a left-out prompt cites is still neither new nor lost.
     ever_before, ever_after = (set[str]().union(*(each.sites() for each in side)) for side in sides)
-    found = []
-    for site in {*old, *new, *always} if before and after else ():
-        counts = Counter(old.get(site, ())), Counter(new.get(site, ()))
-        change = both.change(*counts)
-        moved = len(new.get(site, ())) * len(before) - len(old.get(site, ())) * len(after)
+    counted = {site: (len(old.get(site, ())), len(new.get(site, ()))) for site in {*old, *new, *always}}
+    moves = {site: now * len(before) - then * len(after) for site, (then, now) in counted.items() if before and after}
+    # A move against the root of its counts, so that a big site's wobble does not crowd out a small one's real change.
+    ranked = sorted(moves, key=lambda site: (-abs(moves[site]) / sqrt(sum(counted[site]) + 1), site))
+    changes = []
+    for site in (site for rank, site in enumerate(ranked) if top is None or rank < top or site in always):
+        then, now = Counter(old.get(site, ())), Counter(new.get(site, ()))
+        change = both.change(then, now)
         rise, fall = "up" if site in ever_before else "new", "down" if site in ever_after else "lost"
+        kind = rise if moves[site] > 0 else fall if moves[site] else "same"
         is_noise = change.low is None or change.high is None or change.low <= 0 <= change.high
-        found.append((is_noise, -abs(moved), site, rise if moved > 0 else fall if moved else "same", counts, change))
-    found.sort(key=lambda each: each[:3])
-    changes = [
-        Change(site, kind, is_noise, old_sample.rate(counts[0]), new_sample.rate(counts[1]), change)
-        for rank, (is_noise, _, site, kind, counts, change) in enumerate(found)
-        if top is None or rank < top or site in always
-    ]
+        changes.append(Change(site, kind, is_noise, old_sample.rate(then), new_sample.rate(now), change))
+    changes.sort(key=lambda each: each.within_noise)
     left_out = sum(map(len, sides)) - len(before) - len(after)
-    return Comparison(*days, bool(shared), len(before), len(after), left_out, len(found), changes)
+    return Comparison(*days, bool(shared), len(before), len(after), left_out, len(ranked), changes)
 
 
 def by_period(answers: Sequence[Facts], period: str) -> dict[str, list[Facts]]:

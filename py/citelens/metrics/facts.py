@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from sys import intern
+from itertools import islice
 from typing import Any, NamedTuple
 
 from citelens.metrics.names import page_of, prompt_key
@@ -47,6 +47,11 @@ class Facts(NamedTuple):
         return {each[0] for each in self.cited if each[0]}
 
 
+_REPEATED_TEXTS = tuple(map(Facts._fields.index, ("engine", "origin", "group", "prompt")))
+_REPEATED_LISTS = tuple(map(Facts._fields.index, ("projects", "tags", "queries")))
+_CITED, _RETRIEVED = map(Facts._fields.index, ("cited", "retrieved"))
+
+
 def facts_of(key: str, record: Record, at: str | None, projects: Sequence[str], tags: Sequence[str]) -> Facts:
     answer = record.answers[0]
     counted = [each for each in answer.citations if counts_as_citation(each, record.origin)]
@@ -76,18 +81,25 @@ def facts_of(key: str, record: Record, at: str | None, projects: Sequence[str], 
     )
 
 
-def from_json(texts: Sequence[str]) -> list[Facts]:
-    return from_lists(json.loads(f"[{','.join(texts)}]"))
+def from_json(texts: Iterable[str]) -> list[Facts]:
+    rest = iter(texts)
+    slices = iter(lambda: ",".join(islice(rest, 500)), "")
+    return from_lists(value for each in slices for value in json.loads(f"[{each}]"))
 
 
 def from_lists(values: Iterable[list[Any]]) -> list[Facts]:
     """What repeats between answers is shared, which halves the memory of a large library."""
+    known: dict[Any, Any] = {}
+    shared = known.setdefault
     found = []
     for value in values:
-        value[1], value[2], value[4] = intern(value[1]), intern(value[2]), intern(value[4])
-        value[8], value[9], value[10] = value[8] or (), value[9] or (), value[10] or ()
-        value[13] = [(site and intern(site), *rest) for site, *rest in value[13]]
-        value[14] = value[14] and [(intern(site), page) for site, page in value[14]]
+        for index in _REPEATED_TEXTS:
+            value[index] = shared(value[index], value[index])
+        for index in _REPEATED_LISTS:
+            value[index] = shared(items := tuple(value[index]), items)
+        value[_CITED] = [(shared(site, site), page, n, j, b, url) for site, page, n, j, b, url in value[_CITED]]
+        if value[_RETRIEVED]:
+            value[_RETRIEVED] = [(shared(site, site), page) for site, page in value[_RETRIEVED]]
         found.append(Facts._make(value))
     return found
 

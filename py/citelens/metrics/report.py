@@ -22,7 +22,7 @@ _EARLIEST, _LATEST = "0001-01-01", "9999-12-31"
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
-    """`top` limits each table, and None gives every site. Pages and queries have too long a tail to be the default."""
+    """`top` limits the sites, and `tail` the lists with a long tail: pages, changes and queries."""
 
     selection: Selection
     own: Sequence[str] = ()
@@ -30,7 +30,7 @@ class Question:
     period: str = "week"
     against: tuple[str | None, str | None] | None = None
     top: int | None = None
-    top_pages: int | None = 1000
+    tail: int | None = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,12 +78,12 @@ class Report:
 def build_report(finder: Finder, question: Question) -> Report:
     answers, top = finder.select(question.selection), question.top
     named = [*question.own, *question.rivals]
-    sites, pages = shares(answers, SITE, top, named), shares(answers, PAGE, question.top_pages)
+    sites, pages = shares(answers, SITE, top, named), shares(answers, PAGE, question.tail)
     per_engine, prompts = engines.by_engine(answers), engines.asked(answers, question.period)
     grouped = changes.by_period(answers, question.period)
     overlap, volatility = engines.agreement(prompts)
     missed = engines.missed(prompts, question.own, question.rivals)
-    queries, query_count = engines.queries(answers, question.top_pages)
+    queries, query_count = engines.queries(answers, question.tail)
     followed = list(dict.fromkeys([*named, *(each.name for each in sites.cited[:_TREND_SITES])]))[:_TREND_SITES]
     cited = [source for each in answers for source in each.cited]
     return Report(
@@ -140,7 +140,7 @@ def _comparison(finder: Finder, question: Question, firsts: list[str], named: li
     else:
         return None
     before, after = (finder.select(replace(selection, since=since, until=until)) for since, until in days)
-    return changes.compare(days, (before, after), question.top, named)
+    return changes.compare(days, (before, after), question.tail, named)
 
 
 def within(selection: Selection, first: str, period: str) -> Days:

@@ -105,11 +105,13 @@ class Finder:
 
     def __init__(self, library: Sequence[Facts], *, links: bool = False) -> None:
         self.library = [_with_links(each) for each in library] if links else library
+        self._lookups = 0  # an index does not pay for the first
         self._paired: dict[Selection, set[str]] = {}
 
     def select(self, selection: Selection) -> list[Facts]:
         key = selection.page or selection.site or selection.prompt or selection.query
-        found = _filtered(self._index.get(key, ()) if key else self.library, selection)
+        self._lookups += bool(key)
+        found = _filtered(self._index.get(key, ()) if key and self._lookups > 1 else self.library, selection)
         if selection.page or selection.site:
             column = PAGE if selection.page else SITE
             found = [each for each in found if _plays(each, column, selection.page or selection.site, selection.role)]

@@ -93,7 +93,7 @@ class Library:
             raise LibraryError("The file is another program's database, not a Citelens library.")
         if (found := self._one("PRAGMA user_version")) > VERSION:
             raise LibraryError(f"The library's version is {found}, and this Citelens reads {VERSION}. Upgrade it.")
-        self._db.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -40000")
+        self._db.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -20000")
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -150,10 +150,7 @@ class Library:
         return bool(self._one("SELECT count(*) FROM facts WHERE id = ?", well_formed(key)))
 
     def facts(self) -> list[facts.Facts]:
-        rows, found = self._db.execute("SELECT facts FROM facts"), []
-        while chunk := rows.fetchmany(2000):
-            found += facts.from_json([text for (text,) in chunk])
-        return found
+        return facts.from_json(text for (text,) in self._db.execute("SELECT facts FROM facts"))
 
     def matching(self, terms: Sequence[str]) -> set[str]:
         query = f"SELECT id FROM observations WHERE {' AND '.join(['instr(words, ?)'] * len(terms)) or 1}"

@@ -60,7 +60,7 @@ def write_report(library: Library, asked: Asked) -> None:
         period=asked.period or project.period,
         against=asked.against,
         top=top,
-        top_pages=_LONG_TAIL if top is None and asked.top is None else top,
+        tail=_LONG_TAIL if top is None and asked.top is None else top,
     )
     finder = Finder(every, links=asked.selection.links)
     report = build_report(finder, question)

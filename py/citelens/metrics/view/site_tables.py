@@ -26,7 +26,7 @@ def share_table(report: Report, unit: str) -> Table:
     """`unit` is "site" or "page". What was only retrieved follows the cited, as far as there is room."""
     question, is_site = report.question, unit == "site"
     cited, uncited = (report.sites, report.uncited_sites) if is_site else (report.pages, report.uncited_pages)
-    top = question.top if is_site else question.top_pages
+    top = question.top if is_site else question.tail
     room = len(uncited) if top is None else top - len(cited)
     shares = [*cited, *(each for rank, each in enumerate(uncited) if rank < room or site_mark(question, each.name))]
     scale = max((each.answer_rate.high or each.answer_rate.value or 0 for each in shares), default=0)

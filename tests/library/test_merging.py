@@ -1,0 +1,119 @@
+import json
+from itertools import permutations
+
+import pytest
+
+import checked
+import citelens
+from citelens.checking import reviews
+from citelens.errors import InputError
+from citelens.library import merging, observations
+from citelens.readers.references import Reference
+from libraries import NOW, answer, observed
+
+
+def save(*incoming):
+    """What became of each, saved one at a time and stored as JSON, and the library at the end."""
+    library, outcomes = {}, []
+
+    def stored(sought):
+        return [each for each in library.values() if set(sought) & set(merging.keys(each))]
+
+    for each in incoming:
+        ((_, outcome),), changed = merging.merge([observed(each) if hasattr(each, "origin") else each], stored)
+        library |= {each.id: observations.from_json(each.to_json()) for each in changed}
+        outcomes.append(outcome)
+    return outcomes, list(library.values())
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "outcome"),
+    [
+        (answer("a.com"), answer("a.com"), "unchanged"),
+        (answer("a.com"), answer("a.com", day="2026-12-02"), "added"),
+        (answer("a.com"), answer("b.com"), "added"),
+        (answer("a.com"), answer("a.com", engine="claude"), "added"),
+        (answer("a.com"), answer("a.com", prompt="Another?"), "added"),
+        (answer("a.com"), answer("a.com", words="Coffee"), "added"),
+        (answer("a.com"), answer("a.com", day=None), "unchanged"),
+        (answer("a.com", day=None), answer("a.com"), "updated"),
+        (answer("a.com", message_id="m"), answer("a.com", message_id="m", day="2026-12-09"), "unchanged"),
+        (answer("a.com", message_id="m"), answer("a.com", message_id="n"), "added"),
+        (answer("a.com", message_id="m"), answer("a.com", message_id="m", words="Dark roast coffee beans"), "added"),
+        (answer("a.com", thread="t"), answer("a.com", thread="t", day="2026-12-09"), "unchanged"),
+        (answer("a.com", thread="t"), answer("a.com", thread="u", day="2026-12-09"), "added"),
+        (answer("a.com", hidden=2), answer("a.com"), "updated"),
+        (answer("a.com"), answer("a.com", hidden=2), "unchanged"),
+        (answer(Reference(host="a.com")), answer("a.com/1"), "updated"),
+        (answer("a.com"), answer("a.com", retrieved=["b.com"]), "updated"),
+        (answer("a.com", unfinished=True), answer("a.com", "b.com"), "updated"),
+        (answer("a.com", "b.com"), answer("a.com", unfinished=True), "unchanged"),
+        (answer("a.com", unfinished=True), answer("a.com", "b.com", day="2026-12-02"), "added"),
+        (answer("a.com"), answer("a.com", "b.com"), "added"),
+        (answer("a.com", unfinished=True, message_id="m"), answer("a.com", "b.com", message_id="m"), "updated"),
+    ],
+)
+def test_what_a_second_save_does(first, second, outcome):
+    outcomes, library = save(first, second)
+    assert outcomes == ["added", outcome]
+    assert len(library) == 1 + (outcome == "added")
+    assert library[0].id == observed(first).id
+    assert save(first, second, first, second)[0][2:] == ["unchanged", "unchanged"]
+
+
+def test_the_fullest_capture_and_every_label_are_kept_in_any_order():
+    captures = [
+        observed(answer("a.com", unfinished=True, message_id="m"), tags=["early"]),
+        observed(answer("a.com", "b.com", hidden=1, message_id="m", day="2026-12-03"), projects=["Tea"]),
+        observed(answer("a.com", "b.com", message_id="m", day="2026-12-20")),
+    ]
+    for order in permutations(captures):
+        (kept,) = save(*order)[1]
+        assert (kept.answer, kept.day) == (captures[2].answer, "2026-12-01")
+        assert (kept.labels.projects, kept.labels.tags) == (("Tea",), ("early",))
+        assert merging.merge(order, lambda _: [])[1][0].answer == kept.answer
+
+
+def test_checks_and_reviews_outlast_every_other_capture():
+    plain = checked.answer_citing(f"{checked.FERRY} [1]")
+    early = checked.check(plain, f"<p>{checked.BEFORE}")
+    late = checked.check(plain, checked.fetched(f"<p>{checked.FERRY}", at=checked.LATER))
+    citation = checked.first(plain).id
+    here = reviews.review(early, citation, "report", "2026-12-02T09:00:00Z", note="Here")
+    there = reviews.review(early, citation, "overrule", "2026-12-03T09:00:00Z", verdict="partial", note="There")
+    for order in permutations([plain, late, here, there]):
+        outcomes, (kept,) = save(*order, *order)
+        found = checked.first(kept.record)
+        assert (found.check.verdict, found.review.verdict) == ("supported", "partial")
+        assert [step.note for step in found.review.history] == ["Here", "There"]
+        assert (kept.answer.sources[0].visit.checked_at, kept.earlier) == (checked.LATER, ())
+        assert outcomes[4:] == ["unchanged"] * 4
+
+
+def test_a_review_that_fits_nowhere_in_the_fuller_capture_keeps_its_own():
+    thin = answer("a.com", unfinished=True)
+    thin = reviews.review(thin, checked.first(thin).id, "report", NOW, note="Look")
+    outcomes, (kept,) = save(thin, answer("a.com", "b.com"), thin)
+    assert (outcomes, len(kept.answer.citations), kept.earlier) == (["added", "updated", "unchanged"], 2, (thin,))
+
+
+def test_a_given_prompt_and_engine_fill_in_but_do_not_overrule():
+    def given(record, **said):
+        return next(observations.observe(record, observations.Labels(), NOW, **said))
+
+    pasted = citelens.read("Tea is hot [1].\n\n[1] https://a.com/")
+    outcomes, (kept,) = save(pasted, given(pasted, prompt="Hot?", engine="claude"))
+    assert (outcomes[1], kept.answer.prompt, kept.answer.engine) == ("updated", "Hot?", "claude")
+    assert save(given(pasted, prompt="Hot?"), given(pasted, prompt="Cold?"))[0] == ["added", "added"]
+    assert given(answer(), prompt="Hot?", engine="claude") == given(answer())
+
+
+def test_unknown_fields_are_kept_and_a_newer_format_is_refused():
+    stored = json.loads(observed(answer("a.com")).to_json()) | {"mood": "calm"}
+    (kept,) = save(observations.from_dict(stored), observed(answer("a.com"), tags=["new"]))[1]
+    assert json.loads(kept.to_json()) == stored | {"tags": ["new"]}
+    with pytest.raises(InputError, match="Upgrade"):
+        observations.from_dict(stored | {"format": "citelens-observation/2"})
+    for name in stored.keys() - {"mood"}:
+        with pytest.raises(InputError):
+            observations.from_dict(stored | {name: 7})
