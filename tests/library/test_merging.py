@@ -39,7 +39,11 @@ def save(*incoming):
         (answer("a.com", day=None), answer("a.com"), "updated"),
         (answer("a.com", message_id="m"), answer("a.com", message_id="m", day="2026-12-09"), "unchanged"),
         (answer("a.com", message_id="m"), answer("a.com", message_id="n"), "added"),
-        (answer("a.com", message_id="m"), answer("a.com", message_id="m", words="Dark roast coffee beans"), "added"),
+        (
+            answer("a.com", message_id="m", words="Pale green tea"),
+            answer("a.com", message_id="m", words="Dark roast coffee beans"),
+            "added",
+        ),
         (answer("a.com", thread="t"), answer("a.com", thread="t", day="2026-12-09"), "unchanged"),
         (answer("a.com", thread="t"), answer("a.com", thread="u", day="2026-12-09"), "added"),
         (answer("a.com", hidden=2), answer("a.com"), "updated"),

@@ -107,6 +107,8 @@ def build_report(finder: Finder, question: Question) -> Report:
             "uncited_sites": sites.uncited_count,
             "pages": pages.cited_count,
             "uncited_pages": pages.uncited_count,
+            "engines_with_sites": sites.engine_count,
+            "engines_with_pages": pages.engine_count,
             "missed": len(missed),
             "queries": query_count,
             "trend": len(grouped),

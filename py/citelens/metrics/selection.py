@@ -16,7 +16,12 @@ from citelens.metrics.names import page_name
 from citelens.summary import engine_name
 
 # What an answer does with the selected site or page.
-ROLES = {"cited": "cite", "first": "first cite", "retrieved": "retrieved but do not cite", "seen": "retrieved or cite"}
+ROLES = {
+    "cited": "cite",
+    "first": "open their citations with",
+    "retrieved": "retrieved but do not cite",
+    "seen": "retrieved or cite",
+}
 ROLES |= {"checked": "have a judged citation of"}
 _TRAITS: dict[str, tuple[str, Callable[[Facts], object]]] = {
     "citations": ("that cite something", lambda each: each.cited),

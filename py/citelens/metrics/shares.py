@@ -31,6 +31,7 @@ class Shares(NamedTuple):
     uncited: list[Share]
     cited_count: int
     uncited_count: int
+    engine_count: int
 
 
 # An answer's use of a site or page: the answer, the position of its first source, citations, judged, backed, address.
@@ -77,6 +78,7 @@ def shares(answers: Sequence[Facts], column: int, top: int | None, always: Colle
         [measure.share(name, (), passed_over.get(name, ())) for name in uncited],
         len(ranks),
         len(unranked),
+        len(by_engine),
     )
 
 

@@ -16,7 +16,7 @@ from citelens.library.lookup import CitedClaim, Listed
 from citelens.library.projects import Project
 from citelens.metrics.report import Report
 from citelens.metrics.view import build_view
-from citelens.metrics.view.cells import Cell, Table
+from citelens.metrics.view.cells import NOTHING, Cell, Table
 
 _WIDTH_IN_FILES = 160
 _STYLES = {
@@ -30,7 +30,7 @@ _STYLES = {
 }
 _SUFFIXES = {"own": " (yours)", "rival": " (rival)"}
 _BAR = 10  # characters
-_NAME_WIDTH, _FIGURE_WIDTH = 26, 15
+_NAME_WIDTH, _FIGURE_WIDTH = 22, 14
 
 
 @contextmanager
@@ -64,7 +64,7 @@ def print_report(report: Report, file: BinaryIO) -> None:
 
 def _print_table(console: Console, table: Table) -> None:
     """Figures that do not fit side by side go on in a second table, since a squeezed one can't be read."""
-    others = range(1, len(table.columns))
+    others = [x for x in range(1, len(table.columns)) if any(row[x].text != NOTHING for row in table.rows)] or [1]
     fitting = max((console.width - _NAME_WIDTH) // _FIGURE_WIDTH, 1) if table.id != "changes" else len(others)
     parts = -(-len(others) // fitting)
     size = -(-len(others) // parts)

@@ -86,10 +86,10 @@ class _Figures:
             else words(cell.text)
         )
         return [
+            chart.bar(*cell.bar) if cell.bar else None,
             tag(f"span.{cell.mark}", text) if cell.mark and cell.mark not in _MARKS else text,
             tag(f"span.mark.{cell.mark}", _MARKS.get(cell.mark or "")),
             tag("span.open", outside_link("open", cell.url)),
-            chart.bar(*cell.bar) if cell.bar else None,
             tag("small", cell.note),
             tag("small", cell.interval),
         ]

@@ -31,7 +31,7 @@ def share_table(report: Report, unit: str) -> Table:
     shares = [*cited, *(each for rank, each in enumerate(uncited) if rank < room or site_mark(question, each.name))]
     scale = max((each.answer_rate.high or each.answer_rate.value or 0 for each in shares), default=0)
     engines = sum(each.citations > 0 for each in report.engines)
-    rows = [_share_row(each, question, is_site, scale) for each in shares]
+    rows = [_share_row(each, question, is_site, scale, report.counts[f"engines_with_{unit}s"]) for each in shares]
     left_out = report.citations_without_site if is_site else report.citations_without_page
     about = f"{plural(report.counts[f'{unit}s'], unit)} cited" + (
         f" by {plural(engines, 'engine')}." if engines else "."
@@ -50,7 +50,7 @@ def site_mark(question: Question, site: str) -> str | None:
     return "own" if site in question.own else "rival" if site in question.rivals else None
 
 
-def _share_row(share: Share, question: Question, is_site: bool, scale: float) -> list[Cell]:
+def _share_row(share: Share, question: Question, is_site: bool, scale: float, engines: int) -> list[Cell]:
     citing = replace(question.selection, site=share.name) if is_site else replace(question.selection, page=share.name)
     host = share.name.split("/")[0].split("?")[0]
     site = next((each for each in (*question.own, *question.rivals) if f".{host}".endswith(f".{each}")), host)
@@ -66,7 +66,7 @@ def _share_row(share: Share, question: Question, is_site: bool, scale: float) ->
         ),
         rate(share.answer_rate, citing, scale=scale),
         rate(share.citation_share, citing),
-        replace(rate(averaged, citing), note=None),
+        replace(rate(averaged, citing), note=None if averaged.value is None else f"over {plural(engines, 'engine')}"),
         rate(share.first_cited_rate, replace(citing, role="first")),
         Cell(NOTHING)
         if position.value is None
