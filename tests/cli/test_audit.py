@@ -40,7 +40,7 @@ def test_an_address_is_audited_in_the_terminal(site, answer):
 
 
 def test_private_addresses_are_not_asked_and_a_supplied_page_stands_in(site, answer, mine, tmp_path):
-    code, out, errors = run("audit", site.url("/mine"), "--against", answer)
+    code, _, errors = run("audit", site.url("/mine"), "--against", answer)
     assert code == 1 and "Your page could not be read. Private address." in errors
     assert run("audit", mine, "--against", answer)[0] == 1
 
