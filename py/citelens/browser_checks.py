@@ -42,9 +42,9 @@ def plan(fields: Fields, stored: Payload) -> Reply:
     wanted = {source.id: source for source in _wanted(record, fields)}
     for key, url in checks.addresses(record).items():
         if key in wanted:
-            target = targets.get(url) or targets.setdefault(url, _target(url, fields))
-            target["sources"].append(key)
-            target["fresh"] |= not is_unread(wanted[key])
+            planned = targets.get(url) or targets.setdefault(url, target_of(url, fields))
+            planned["sources"].append(key)
+            planned["fresh"] |= not is_unread(wanted[key])
     return {"kind": "plan", "targets": list(targets.values())}
 
 
@@ -67,7 +67,7 @@ def revise(fields: Fields, payload: Payload) -> tuple[Record, list[Reply]]:
     """The record after a review's action and some results, and an entry to keep for each answer that changed."""
     given = json.loads(payload)
     before = record = record_from_dict(given["record"])
-    results = {key: fetched for keys, each in given["results"] for fetched in [_fetched(each)] for key in keys}
+    results = {key: fetched for keys, each in given["results"] for fetched in [held_result(each)] for key in keys}
     if change := fields.get("review"):
         record = _reviewed(record, change, results)
     if citation := fields.get("reported"):
@@ -129,7 +129,7 @@ def _wanted(record: Record, fields: Fields) -> Iterator[Source]:
                 yield source
 
 
-def _target(url: str | None, fields: Fields) -> dict[str, Any]:
+def target_of(url: str | None, fields: Fields) -> dict[str, Any]:
     via, address = "link" if fields.get("linksOnly") else "fetch", urls.split(url or "")
     target: dict[str, Any] = {"url": url, "sources": [], "fresh": False, "request": None, "result": None}
     if url is None:
@@ -167,7 +167,7 @@ def _response(fields: Fields) -> Response:
 
 def _result(fetched: Fetched) -> Reply:
     document = fetched.document
-    held = [fetched.visit.to_dict(), document and [document.text, document.title, document.pages]]
+    held = [fetched.visit.to_dict(), document and document.to_list()]
     return {
         "kind": "result",
         "json": json.dumps(held, ensure_ascii=False, separators=(",", ":")),
@@ -176,9 +176,9 @@ def _result(fetched: Fetched) -> Reply:
     }
 
 
-def _fetched(held: Sequence[Any]) -> Fetched:
+def held_result(held: Sequence[Any]) -> Fetched:
     visit, document = held
-    return Fetched(Visit(**visit), document and Document(document[0], document[1], tuple(document[2])))
+    return Fetched(Visit(**visit), document and Document.from_list(document))
 
 
 def _reviewed(record: Record, change: Fields, results: Mapping[str, Fetched]) -> Record:
@@ -188,7 +188,7 @@ def _reviewed(record: Record, change: Fields, results: Mapping[str, Fetched]) ->
         # A source that is out of reach today may have been kept with a report.
         texts = [entry.source_text for entry in citation.review.history if entry.source_text] if citation.review else []
         document = Document(texts[-1]) if texts else None
-    said = {name: change.get(name) for name in ("note", "verdict", "passage")}
+    said: dict[str, Any] = {name: change.get(name) for name in ("note", "verdict", "passage")}
     return reviews.review(record, citation.id, change["action"], times.now(), document=document, **said)
 
 

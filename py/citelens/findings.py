@@ -106,3 +106,49 @@ class Scores(Part):
     precise_citations: int
     unreadable_citations: int
     uncited: tuple[TextPositionSelector, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reference(Part):
+    """A work that an excerpt cites. Once it is unravelled, it has a `visit` and that work's own `excerpts`."""
+
+    form: str
+    label: str
+    entry: str | None = None
+    url: str | None = None
+    title: str | None = None
+    visit: Visit | None = None
+    excerpts: tuple[Excerpt, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Excerpt(Part):
+    """A passage and how it bears on an atomic claim. `source` is None in a work that was reached by a reference."""
+
+    source: str | None
+    kind: str
+    explanation: str
+    judge: str = "rules"
+    quote: TextQuoteSelector
+    position: TextPositionSelector
+    link: str | None = None
+    page: int | None = None
+    references: tuple[Reference, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class AtomicClaim(Part):
+    """One thing that a statement asserts. Its words are these spans of the answer's text."""
+
+    spans: tuple[TextPositionSelector, ...]
+    excerpts: tuple[Excerpt, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gradient(Part):
+    """What the `searched` sources say on a claim or an uncited sentence, before any review."""
+
+    start: int
+    end: int
+    atoms: tuple[AtomicClaim, ...] = ()
+    searched: tuple[str, ...] = ()

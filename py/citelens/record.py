@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from citelens.findings import Check, Review, Scores, Visit
+from citelens.findings import Check, Gradient, Review, Scores, Visit
 from citelens.parts import Part
 
 FORMAT = "citelens/1"
@@ -92,6 +92,7 @@ class Answer(Part):
     sources: tuple[Source, ...] = ()
     gaps: tuple[Gap, ...] = ()
     scores: Scores | None = None
+    gradients: tuple[Gradient, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

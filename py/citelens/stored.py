@@ -17,6 +17,7 @@ _SCALARS: dict[str, tuple[type, str]] = {
     "float": (float, "a number"),
     "bool": (bool, "true or false"),
 }
+_DEEPEST = 40  # references nest
 _LIST = re.compile(r"tuple\[(\w+), \.\.\.\]")
 
 
@@ -55,6 +56,8 @@ def merge(records: Sequence[Record]) -> Record:
 def _part(kind: type[_PartT], value: object, path: str) -> _PartT:
     if not isinstance(value, Mapping):
         raise _damaged(path, "is not an object")
+    if path.count(".") > _DEEPEST:
+        raise _damaged(path, "is nested too deeply")
     known: dict[str, Any] = {}
     for each in fields(kind):
         annotation = str(each.type)
@@ -88,6 +91,11 @@ def _check_references(answer: Answer, path: str) -> None:
     for index, claim in enumerate(answer.claims):
         if not 0 <= claim.start <= claim.end <= len(answer.text):
             raise _damaged(f"{path}.claims[{index}]", "lies outside the text")
+    for index, gradient in enumerate(answer.gradients):
+        spans = [span for atom in gradient.atoms for span in atom.spans]
+        is_inside = all(0 <= gradient.start <= span.start <= span.end <= gradient.end for span in spans)
+        if not is_inside or gradient.end > len(answer.text) or not all(atom.spans for atom in gradient.atoms):
+            raise _damaged(f"{path}.gradients[{index}]", "lies outside the text")
     for index, citation in enumerate(answer.citations):
         if citation.source not in sources or (citation.claim is not None and citation.claim not in claims):
             raise _damaged(f"{path}.citations[{index}]", "names a source or claim that is not there")

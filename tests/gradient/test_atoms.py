@@ -34,6 +34,7 @@ from corpus import SHARED
             "The app stores your notes|The app sends reminders|The app works 24 hours a day",
         ),
         ("- **Oak** is hard (very) and has a fine grain.", "Oak is hard (very)|Oak has a fine grain"),
+        ("Bats feed young at night and pollinate the agave.", "Bats feed young at night|Bats pollinate the agave"),
         ("茶は葉です。水は熱い。", "茶は葉です。|水は熱い。"),
     ],
 )
@@ -55,6 +56,8 @@ def test_a_sentence_opens_into_its_claims(sentence, parts):
         "Critics say that the dam leaks water and harms the fish.",
         "40% of adults drink coffee and eat breakfast.",
         "The yard designs and builds ships.",
+        "The sales report shows growth and has a summary.",
+        "The pill reduces pain and sometimes the swelling.",
         "He sold cars and used trucks.",
         "The sign read “the shop is shut and the owner is away”.",
         "The kit does not include glue, paint and brushes.",

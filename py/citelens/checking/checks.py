@@ -6,28 +6,33 @@ from dataclasses import replace
 from citelens import urls
 from citelens.checking import anchors
 from citelens.checking.documents import Document
+from citelens.checking.judges import RULES, Judge
 from citelens.checking.scores import with_scores
 from citelens.checking.visits import Fetched
 from citelens.findings import Check, Evidence, TextPositionSelector, Visit
+from citelens.gradient.upkeep import without_sources
 from citelens.record import Answer, Citation, Claim, Record, Source
 from citelens.resolving import resolve
 from citelens.sentences import Span
 from citelens.verdicts import STATUS_NAMES, evidence_of
 
-_GONE = ("not_found", "redirected_home")
+GONE = ("not_found", "redirected_home")
 _SUPPLIED = ("tab", "file")
 _ALTERED = ("modified", "gone")
 _CONTEXT = 300  # characters before a claim that help to rank its passages
 _MOST_EVIDENCE = 6
 
 
-def addresses(record: Record) -> dict[str, str | None]:
-    """Where to fetch each source that is cited or linked, by its id; None if the answer does not say."""
+def addresses(record: Record, *, listed: bool = False) -> dict[str, str | None]:
+    """Where to fetch each source that is cited or linked, by its id; None if the answer does not say.
+
+    With `listed`, also those that the answer only lists.
+    """
     found: dict[str, str | None] = {}
     for answer in record.answers:
         used = {citation.source for citation in answer.citations}
         for source in answer.sources:
-            if source.id in used:
+            if listed or source.id in used:
                 found[source.id] = found.get(source.id) or source.url or source.redirect
     return found
 
@@ -36,9 +41,9 @@ def no_address(at: str) -> Fetched:
     return Fetched(Visit(status="no_address", checked_at=at, detail="The answer does not give this source's address."))
 
 
-def apply(record: Record, results: Mapping[str, Fetched]) -> Record:
+def apply(record: Record, results: Mapping[str, Fetched], judge: Judge = RULES) -> Record:
     """`results` is by source id, and may hold only some. A source that was checked before is re-checked."""
-    answers = tuple(with_scores(_answer(answer, results), record.origin) for answer in record.answers)
+    answers = tuple(with_scores(_answer(answer, results, judge), record.origin, judge) for answer in record.answers)
     targets = {
         source.redirect: source.visit.final_url
         for answer in answers
@@ -55,19 +60,30 @@ def link_base(source: Source) -> str | None:
     return next((url for url in (fetched, source.url) if url and urls.split(url)), None)
 
 
-def _answer(answer: Answer, results: Mapping[str, Fetched]) -> Answer:
+def context_of(answer: Answer, start: int) -> str:
+    """The words that say what a claim at `start` is about."""
+    return f"{(answer.prompt or '')[:_CONTEXT]}\n{answer.text[max(start - _CONTEXT, 0) : start]}"
+
+
+def _answer(answer: Answer, results: Mapping[str, Fetched], judge: Judge) -> Answer:
     # Fetching was known to fail for what the user supplied, so failing again says nothing new.
     supplied = {each.id for each in answer.sources if each.visit and each.visit.sha256 and each.visit.via in _SUPPLIED}
     results = {key: result for key, result in results.items() if result.document or key not in supplied}
     sources = {source.id: _visited(source, results.get(source.id)) for source in answer.sources}
     claims = {claim.id: claim for claim in answer.claims}
     citations = tuple(
-        _reopened(each, _checked(each, answer, claims[each.claim], sources[each.source], results[each.source]))
+        _reopened(each, _checked(each, answer, claims[each.claim], sources[each.source], results[each.source], judge))
         if each.source in results and each.claim and results[each.source].visit.via != "link"
         else each
         for each in answer.citations
     )
-    return replace(answer, sources=tuple(sources.values()), citations=citations)
+    altered = {each.id for each in answer.sources if each.id in results and _is_altered(each, results[each.id].visit)}
+    gradients = without_sources(answer.gradients, altered)
+    return replace(answer, sources=tuple(sources.values()), citations=citations, gradients=gradients)
+
+
+def _is_altered(source: Source, visit: Visit) -> bool:
+    return visit.status in GONE or visit.sha256 not in (None, source.visit and source.visit.sha256)
 
 
 def _visited(source: Source, result: Fetched | None) -> Source:
@@ -86,25 +102,34 @@ def _reopened(before: Citation, after: Citation) -> Citation:
     return replace(after, review=replace(after.review, state="open")) if after.review and new - old else after
 
 
-def _checked(citation: Citation, answer: Answer, claim: Claim, source: Source, result: Fetched) -> Citation:
+def _checked(
+    citation: Citation, answer: Answer, claim: Claim, source: Source, result: Fetched, judge: Judge
+) -> Citation:
     document, url = result.document, link_base(source)
     if document is None:
         return _unread(citation, result.visit)
-    check, review = _judged(citation, answer, claim, document, url, result.visit), citation.review
+    check, review = _judged(citation, answer, claim, document, url, result.visit, judge), citation.review
     if review and review.evidence:
         passage = anchors.recheck(review.evidence, document, url)[0]
-        check, review = judged_on(check, answer, claim, [passage]), replace(review, evidence=passage)
+        check, review = judged_on(check, answer, claim, [passage], judge), replace(review, evidence=passage)
     return replace(citation, check=check, review=review)
 
 
-def judged_on(check: Check, answer: Answer, claim: Claim, evidence: Sequence[Evidence]) -> Check:
+def judged_on(check: Check, answer: Answer, claim: Claim, evidence: Sequence[Evidence], judge: Judge = RULES) -> Check:
     """`check` with the verdict of these passages alone, so that it speaks of what is shown beside it."""
     text = "\n".join(each.current or each.quote.exact for each in evidence if each.change != "gone")
     if not text:
         return replace(check, verdict="not_found", confidence=0.5, reason="No stored passage says this.", uncovered=())
-    found = Document(text).judge(answer.text[claim.start : claim.end])
+    found = Document(text).judge(answer.text[claim.start : claim.end], judge=judge)
     uncovered = _in_answer(claim, found.uncovered)
-    return replace(check, verdict=found.verdict, confidence=found.confidence, reason=found.reason, uncovered=uncovered)
+    return replace(
+        check,
+        verdict=found.verdict,
+        confidence=found.confidence,
+        reason=found.reason,
+        uncovered=uncovered,
+        judge=found.judge,
+    )
 
 
 def _in_answer(claim: Claim, spans: Sequence[Span]) -> tuple[TextPositionSelector, ...]:
@@ -114,10 +139,10 @@ def _in_answer(claim: Claim, spans: Sequence[Span]) -> tuple[TextPositionSelecto
 def _unread(citation: Citation, visit: Visit) -> Citation:
     """A page that is gone takes its verdict with it. One that is only out of reach today does not."""
     earlier, review = citation.check, citation.review
-    if earlier and earlier.verdict != "unreadable" and visit.status not in _GONE:
+    if earlier and earlier.verdict != "unreadable" and visit.status not in GONE:
         return citation
     evidence = earlier.evidence if earlier else ()
-    if visit.status in _GONE:
+    if visit.status in GONE:
         evidence = tuple(replace(each, change="gone", current=None) for each in evidence)
         if review and review.evidence:
             review = replace(review, evidence=replace(review.evidence, change="gone", current=None))
@@ -127,11 +152,11 @@ def _unread(citation: Citation, visit: Visit) -> Citation:
 
 
 def _judged(
-    citation: Citation, answer: Answer, claim: Claim, document: Document, url: str | None, visit: Visit
+    citation: Citation, answer: Answer, claim: Claim, document: Document, url: str | None, visit: Visit, judge: Judge
 ) -> Check:
     quoted = anchors.find_quote(document, citation.quote) if citation.quote else None
-    context = f"{(answer.prompt or '')[:_CONTEXT]}\n{answer.text[max(claim.start - _CONTEXT, 0) : claim.start]}"
-    found = document.judge(answer.text[claim.start : claim.end], first=quoted or (), context=context)
+    context = context_of(answer, claim.start)
+    found = document.judge(answer.text[claim.start : claim.end], first=quoted or (), context=context, judge=judge)
 
     shown = [(document.spans[index], "judge") for index in found.evidence[: found.shown] if index not in (quoted or ())]
     # The engine's quote leads, unless another passage is the ground for saying that the source differs.
@@ -143,6 +168,7 @@ def _judged(
         confidence=found.confidence,
         reason=found.reason,
         checked_at=visit.checked_at,
+        judge=found.judge,
         evidence=_with_stored(fresh, citation.check.evidence if citation.check else (), document, url),
         uncovered=_in_answer(claim, found.uncovered),
         quote_found=quoted is not None if citation.quote else None,

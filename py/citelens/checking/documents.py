@@ -8,12 +8,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from typing import Any, NamedTuple
 
-from citelens.checking.judging import Judgement, Passages, judge
+from citelens.checking.judges import RULES, Judge
+from citelens.checking.judging import Judgement, Passages
 from citelens.readers.references import well_formed
 from citelens.sentences import Span, sentences, trim
 
 MAX_TEXT = 2_000_000  # characters
+MOST_LINKS = 10_000
 
 # A source's own footnote marks. They are renumbered freely, and are not numbers that it states.
 NOTE = re.compile(r"\[(?:\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}|[a-z]|note \d{1,3}|citation needed|edit)\]")
@@ -26,6 +29,15 @@ _MOST_CELLS = 5000
 _TYPOGRAPHY = str.maketrans("‘’‚“”„–—−‑", "'''\"\"\"----")
 
 
+class Link(NamedTuple):
+    """A link in a source's text. `href` may be relative. A footnote's mark has its `note`, and the link in that."""
+
+    start: int
+    end: int
+    href: str | None
+    note: str | None = None
+
+
 @dataclass(frozen=True)
 class Document:
     """`text` is NFC, with one block on each line and tabs between cells. `pages` has where each PDF page starts."""
@@ -33,6 +45,16 @@ class Document:
     text: str
     title: str | None = None
     pages: tuple[int, ...] = ()
+    links: tuple[Link, ...] = ()
+
+    def to_list(self) -> list[Any]:
+        """As the hosts keep it."""
+        return [self.text, self.title, self.pages, self.links]
+
+    @classmethod
+    def from_list(cls, kept: Sequence[Any]) -> "Document":
+        text, title, pages, *rest = kept  # earlier versions kept no links
+        return cls(text, title, tuple(pages), tuple(Link(*link) for link in (rest[0] if rest else ())))
 
     @cached_property
     def blocks(self) -> list[Span]:
@@ -55,12 +77,17 @@ class Document:
         cells = list(islice(_headed_cells(plain), _MOST_CELLS))
         return Passages([*plain, *(words for _, words in cells)]), [*range(len(plain)), *(row for row, _ in cells)]
 
-    def judge(self, claim: str, *, first: Sequence[int] = (), context: str = "") -> Judgement:
+    def judge(self, claim: str, *, first: Sequence[int] = (), context: str = "", judge: Judge = RULES) -> Judgement:
         """The judgement, whose `evidence` counts in `spans`."""
         passages, owners = self._index
         found = judge(claim, passages, first=first, context=context)
         evidence = [owners[index] for index in found.evidence]
         return replace(found, evidence=tuple(dict.fromkeys(evidence)), shown=len(set(evidence[: found.shown])))
+
+    @property
+    def passages(self) -> Passages:
+        """Its first `len(spans)` sentences are those of `spans`."""
+        return self._index[0]
 
     @cached_property
     def normal_sentences(self) -> list[str]:

@@ -4,7 +4,8 @@ import io
 import re
 from collections.abc import Iterator
 
-from citelens.checking.documents import MAX_TEXT, Document, clean_line
+from citelens.checking.documents import MAX_TEXT, MOST_LINKS, Document, Link, clean_line
+from citelens.checking.pdf_links import PageLinks
 from citelens.errors import InputError
 from citelens.readers.references import tidy
 
@@ -29,15 +30,19 @@ def pdf_document(data: bytes) -> Document:
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
     text = ""
     starts = []
+    links: list[Link] = []
     try:
         reader = PdfReader(io.BytesIO(data))
         if len(reader.pages) > MAX_PAGES:
             raise TooLargeError(f"The PDF has more than the limit of {MAX_PAGES} pages.")
         for page in reader.pages:
-            words = "\n".join(_paragraphs(page.extract_text().translate(_LIGATURES)))
+            linked = PageLinks(page)
+            extracted = page.extract_text(visitor_text=linked.see if linked.boxes else None)
+            words = "\n".join(_paragraphs(extracted.translate(_LIGATURES)))
             if text and words:
                 text += " " if words[0].islower() else "\n"
             starts.append(len(text))
+            links += sorted(linked.links(words, len(text)))
             text += words
             if len(text) > MAX_TEXT:
                 break
@@ -46,7 +51,7 @@ def pdf_document(data: bytes) -> Document:
         raise
     except Exception as error:  # pypdf raises all kinds on damaged files
         raise InputError(f"The PDF is damaged or encrypted ({type(error).__name__}).") from error
-    return Document(text, tidy(title) if isinstance(title, str) else None, tuple(starts))
+    return Document(text, tidy(title) if isinstance(title, str) else None, tuple(starts), tuple(links[:MOST_LINKS]))
 
 
 def _paragraphs(text: str) -> Iterator[str]:

@@ -4,6 +4,7 @@ It keeps too much sooner than too little: a stray menu item costs nothing, and a
 """
 
 from citelens.checking.documents import Document, clean_line
+from citelens.checking.page_links import Edge, opening, page_links
 from citelens.readers.pages.tree import COMMENT, Node, Page, Plan
 from citelens.readers.references import tidy
 
@@ -20,6 +21,7 @@ PLAN = Plan(
     detect="*:not(*)",
     regions={"answer": "body"},
     landmarks={
+        "base": "base[href]",
         "script": "head script:not([type*=json])",
         "forward": "meta[http-equiv=refresh i][content*=url i]:not(noscript *)",
         "paid": (
@@ -37,8 +39,9 @@ PLAN = Plan(
         "struck": "s, del, strike, [style*=line-through]",
         "note": "sup:has(a), a > sup",
         "paywall": "[class*=paywall], [id*=paywall], [class*=regwall], [data-testid*=paywall]",
+        "target": "[id]",
     },
-    attributes=(),
+    attributes=("href", "id"),
     scripts=("isAccessibleForFree",),
 )
 
@@ -49,22 +52,26 @@ _BLOCKS = frozenset(
 )
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _SOURCE_SPACE = str.maketrans("\n\r\t", "   ")
+_LONGEST_ADDRESS = 2000
 _LONGEST_CELL = 300  # characters; a longer one lays out a page, and its paragraphs stay apart
 
 
 def page_document(page: Page) -> Document:
-    text = _text(page.root, frozenset({"hidden", "furniture", "advert"}))
+    read = _read(page.root, frozenset({"hidden", "furniture", "advert"}))
     # Some pages arrive hidden, for a script to show; others never close their menu's tag.
-    if len(text) < 1000 and len(everything := _text(page.root, frozenset({"advert"}))) > 2000 + len(text):
-        shown_or_not = _text(page.root, frozenset({"furniture", "advert"}))
-        text = shown_or_not if len(shown_or_not) > 2000 else everything if len(text) < 100 else text
-    return Document(text, tidy(page.title))
+    size = len(read[0])
+    if size < 1000 and len((everything := _read(page.root, frozenset({"advert"})))[0]) > 2000 + size:
+        shown_or_not = _read(page.root, frozenset({"furniture", "advert"}))
+        read = shown_or_not if len(shown_or_not[0]) > 2000 else everything if size < 100 else read
+    text, pieces = read
+    return Document(text, tidy(page.title), links=page_links(page.root, pieces, text))
 
 
-def _text(root: Node, left_out: frozenset[str]) -> str:
+def _read(root: Node, left_out: frozenset[str]) -> tuple[str, list[str]]:
+    """The text, and the pieces that it was made of."""
     pieces: list[str] = []
     _write(root, left_out, pieces, preformatted=False)
-    return "\n".join(filter(None, map(clean_line, filter(str.strip, "".join(pieces).split("\n")))))
+    return "\n".join(filter(None, map(clean_line, filter(str.strip, "".join(pieces).split("\n"))))), pieces
 
 
 def _write(node: Node, left_out: frozenset[str], pieces: list[str], *, preformatted: bool) -> None:
@@ -76,17 +83,27 @@ def _write(node: Node, left_out: frozenset[str], pieces: list[str], *, preformat
         elif "struck" in child.roles:
             continue  # the page has taken it back
         elif child.tag == "sup":
-            pieces.append(_raised(child))
+            hrefs = [href for each in child.descendants() if (href := _href(each))]
+            pieces += [*map(opening, hrefs), _raised(child), *(Edge() for _ in hrefs)]
         elif child.tag in ("td", "th"):
             cell: list[str] = []
             _write(child, left_out, cell, preformatted=preformatted)
-            words = "".join(cell)
-            pieces += ["\t", words.replace("\n", " ") if len(" ".join(words.split())) <= _LONGEST_CELL else words]
+            is_short = len(" ".join("".join(cell).split())) <= _LONGEST_CELL
+            pieces += ["\t", *([each and each.replace("\n", " ") for each in cell] if is_short else cell)]
+        elif child.tag == "a" and (href := _href(child)):
+            pieces.append(opening(href))
+            _write(child, left_out, pieces, preformatted=preformatted)
+            pieces.append(Edge())
         else:
             edge = "\n" if child.tag in _BLOCKS else ""
             pieces.append(edge)
             _write(child, left_out, pieces, preformatted=preformatted or child.tag == "pre")
             pieces.append(edge)
+
+
+def _href(node: Node) -> str | None:
+    href = (node.get("href") or "").strip() if node.tag == "a" else ""
+    return href if 0 < len(href) <= _LONGEST_ADDRESS else None
 
 
 def _raised(node: Node) -> str:

@@ -7,9 +7,11 @@ from citelens import urls
 from citelens.checking import anchors
 from citelens.checking.checks import judged_on, link_base
 from citelens.checking.documents import Document, sha256
+from citelens.checking.judges import RULES, Judge
 from citelens.checking.scores import with_scores
 from citelens.errors import InputError
 from citelens.findings import VERDICTS, Review, ReviewEntry
+from citelens.gradient.upkeep import without_sources
 from citelens.readers.references import well_formed
 from citelens.record import Answer, Citation, Record, Source
 from citelens.verdicts import evidence_of, verdict_of
@@ -35,6 +37,7 @@ def review(
     verdict: str | None = None,
     passage: str | None = None,
     document: Document | None = None,
+    judge: Judge = RULES,
 ) -> Record:
     """`document` is the source as it reads now. A report keeps it, and a corrected passage has to be in it."""
     answer, citation, source = find_citation(record, citation_id)
@@ -71,12 +74,14 @@ def review(
 
     check, claim = citation.check, next((each for each in answer.claims if each.id == citation.claim), None)
     if check and claim and new.evidence != old.evidence:
-        check = judged_on(check, answer, claim, [new.evidence] if new.evidence else check.evidence)
+        check = judged_on(check, answer, claim, [new.evidence] if new.evidence else check.evidence, judge)
     reviewed = replace(citation, check=check, review=replace(new, history=(*old.history, entry)))
     changed = replace(answer, citations=tuple(reviewed if each is citation else each for each in answer.citations))
     return replace(
         record,
-        answers=tuple(with_scores(changed, record.origin) if each is answer else each for each in record.answers),
+        answers=tuple(
+            with_scores(changed, record.origin, judge) if each is answer else each for each in record.answers
+        ),
     )
 
 
@@ -104,7 +109,18 @@ def _carried(answer: Answer, old: Answer) -> Answer:
             source, earlier = now[citation.source], before[was.source]
             now[source.id] = replace(source, visit=earlier.visit, title=source.title or earlier.title)
         citations.append(citation)
-    return replace(answer, citations=tuple(citations), sources=tuple(now.values()))
+    cited = {citation.source for citation in answer.citations}
+    for source in answer.sources:
+        if (
+            source.id not in cited
+            and (listed := before.get(source.id))
+            and listed.visit
+            and _is_same_page(listed, source)
+        ):
+            now[source.id] = replace(source, visit=listed.visit, title=source.title or listed.title)
+    others = {key for key, each in before.items() if key not in now or now[key].visit != each.visit}
+    gradients = without_sources(old.gradients, others) if same_text and old.gradients else answer.gradients
+    return replace(answer, citations=tuple(citations), sources=tuple(now.values()), gradients=gradients)
 
 
 def _is_same_page(one: Source, other: Source) -> bool:

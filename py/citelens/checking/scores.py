@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from citelens.checking.documents import Document
+from citelens.checking.judges import RULES, Judge
 from citelens.findings import Check, Scores, TextPositionSelector
 from citelens.record import Answer, Citation, Claim, Origin, counts_as_citation
 from citelens.sentences import Span, sentences
@@ -19,7 +20,7 @@ _LINE_MARKS = re.compile(r"[ \t>]*(?:[-*+•]\s+|\d{1,3}[.)]\s+)?")
 _UNIT = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
 
 
-def with_scores(answer: Answer, origin: Origin) -> Answer:
+def with_scores(answer: Answer, origin: Origin, judge: Judge = RULES) -> Answer:
     if not any(map(verdict_of, answer.citations)):
         return answer
     by_claim: dict[str | None, list[Citation]] = defaultdict(list)
@@ -33,11 +34,11 @@ def with_scores(answer: Answer, origin: Origin) -> Answer:
         cited = by_claim.get(claim.id, [])
         read = [each for each in cited if verdict_of(each) not in (None, "unreadable")]
         is_open = len(read) < len(cited) or any(each.at in hidden_at for each in cited)
-        check = _together(answer, claim, cited, is_open)
+        check = _together(answer, claim, cited, is_open, judge)
         claims.append(replace(claim, check=check))
         if check and check.verdict == "supported":
             supported, judged = supported + 1, judged + len(read)
-            precise += sum(not _is_idle(answer, claim, each, read) for each in read)
+            precise += sum(not _is_idle(answer, claim, each, read, judge) for each in read)
         elif read and not is_open:
             unsupported, judged = unsupported + 1, judged + len(read)
 
@@ -84,7 +85,7 @@ def _is_statement(sentence: str) -> bool:
     return is_figures or words >= (3 if ending in ".!。！।" else 9)
 
 
-def _together(answer: Answer, claim: Claim, cited: Sequence[Citation], is_open: bool) -> Check | None:
+def _together(answer: Answer, claim: Claim, cited: Sequence[Citation], is_open: bool, judge: Judge) -> Check | None:
     judged = [each for each in cited if verdict_of(each)]
     if not judged:
         return None
@@ -96,7 +97,7 @@ def _together(answer: Answer, claim: Claim, cited: Sequence[Citation], is_open: 
         note = f" But {plural(differing, 'other source')} cited for it may differ." if differing else ""
         return replace(check, reason=check.reason + note)
     if len(read) > 1 and check.verdict != "conflict":
-        pooled = _pooled(answer, claim, read, check)
+        pooled = _pooled(answer, claim, read, check, judge)
         if pooled.verdict == "supported":
             return replace(pooled, reason="No source covers all of it, but together they do.")
         check = pooled if pooled.verdict == "partial" else check
@@ -117,12 +118,12 @@ def _own(citation: Citation) -> Check:
     return Check(verdict=verdict, confidence=1.0, reason=reason, checked_at=at, judge="user")
 
 
-def _pooled(answer: Answer, claim: Claim, citations: Sequence[Citation], like: Check) -> Check:
+def _pooled(answer: Answer, claim: Claim, citations: Sequence[Citation], like: Check, judge: Judge) -> Check:
     """Judged on the passages that each source gave, so that it needs no source's whole text."""
     usable = (each for each in citations if not (each.review and each.review.verdict in ("conflict", "not_found")))
     present = (each for citation in usable for each in evidence_of(citation) if each.change != "gone")
     text = "\n".join(each.current or each.quote.exact for each in present)
-    found = Document(text).judge(answer.text[claim.start : claim.end])
+    found = Document(text).judge(answer.text[claim.start : claim.end], judge=judge)
     uncovered = tuple(TextPositionSelector(start=claim.start + a, end=claim.start + b) for a, b in found.uncovered)
     return replace(
         like,
@@ -130,13 +131,13 @@ def _pooled(answer: Answer, claim: Claim, citations: Sequence[Citation], like: C
         confidence=found.confidence,
         reason=found.reason,
         uncovered=uncovered,
-        judge="rules",
+        judge=found.judge,
     )
 
 
-def _is_idle(answer: Answer, claim: Claim, citation: Citation, read: Sequence[Citation]) -> bool:
+def _is_idle(answer: Answer, claim: Claim, citation: Citation, read: Sequence[Citation], judge: Judge) -> bool:
     """ALCE's irrelevant citation: it fails alone, and the others suffice without it."""
     if verdict_of(citation) == "supported":
         return False
-    others = _together(answer, claim, [each for each in read if each is not citation], is_open=False)
+    others = _together(answer, claim, [each for each in read if each is not citation], is_open=False, judge=judge)
     return others is not None and others.verdict == "supported"

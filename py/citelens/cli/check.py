@@ -1,15 +1,17 @@
 """`citelens check`: `extract`, with each record's sources fetched and judged on the way."""
 
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from citelens.checking import checks
 from citelens.checking.visits import Fetched
 from citelens.cli.extract import Job, run_job
 from citelens.cli.safe import printable
 from citelens.errors import InputError
+from citelens.gradient.kinds import MOST_FETCHES
 from citelens.native.checking import Checker
+from citelens.native.gradients import Unraveller
 from citelens.record import Record
 from citelens.summary import plural
 from citelens.verdicts import STATUS_NAMES
@@ -49,7 +51,7 @@ class _Run:
         """After Ctrl-C, what has arrived is kept and the rest is written as it was."""
         if self.interrupted:
             return record
-        wanted = checks.addresses(record)
+        wanted = self._checker.addresses(record)
         results: dict[str, Fetched] = {}
         try:
             for source, url, result in self._checker.results(wanted):
@@ -61,7 +63,26 @@ class _Run:
         except KeyboardInterrupt:
             self.interrupted = True
             _say("Cancelled. Writing what has been checked; the other sources stay unchecked.")
-        return checks.apply(record, results)
+        checked = self._checker.apply(record, results)
+        return checked if self.interrupted else self._unravelled(checked)
+
+    def _unravelled(self, record: Record) -> Record:
+        unraveller = Unraveller(record, self._works, self._checker.judge)
+        try:
+            unraveller.run(self._checker.depth)
+        except KeyboardInterrupt:
+            self.interrupted = True
+            _say("Cancelled. Writing what has been checked; the other references stay unfollowed.")
+        if unraveller.left_out:
+            _say(f"{plural(unraveller.left_out, 'reference')} not followed: the limit is {MOST_FETCHES} for an answer.")
+        return unraveller.record
+
+    def _works(self, addresses: list[str]) -> Iterator[tuple[str, Fetched]]:
+        for url, result in self._checker.works(addresses):
+            self.refused += result.visit.status == "refused"
+            if sys.stderr.isatty():
+                print(printable(f"[reference] {STATUS_NAMES[result.visit.status]}: {url}"), file=sys.stderr)
+            yield url, result
 
 
 def _say(words: str) -> None:

@@ -1,6 +1,6 @@
 """A checked answer in the terminal: each claim, then its sources' passages and verdicts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
@@ -8,10 +8,13 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
+from citelens.cli.gradient import gradient_trees, unsearched_lines
 from citelens.cli.safe import printable
 from citelens.exporters import checked
 from citelens.exporters.common import Cited, cited, web_address
+from citelens.exporters.maps import map_of
 from citelens.findings import Check, Evidence, Review, Visit
+from citelens.gradient.view import statement_views
 from citelens.record import Answer, Citation, Origin
 from citelens.summary import source_name
 from citelens.verdicts import (
@@ -32,13 +35,27 @@ Row = tuple[str, Text]
 
 
 def print_evidence(console: Console, answer: Answer, origin: Origin) -> None:
+    views = [view for view in statement_views(answer, origin) if view.searched] if answer.gradients else []
+    by_claim = {view.claim: view for view in views}
     for group in checked.by_claim(answer, cited(answer, origin)):
         console.rule(style="dim")
         console.print(_claim(answer, group))
+        view = by_claim.get(group.claim.id) if group.claim else None
+        if view and (view.atoms[1:] or view.atoms[0].excerpts):
+            shown = {each.quote.exact for one in group.citations for each in evidence_of(one.citation)}
+            console.print()
+            console.print(_rows([("Gradient", Group(*gradient_trees(view, shown)))]))
     console.rule(style="dim")
     if uncited := checked.uncited_sentences(answer):
         console.print(Text(f"Sentences that cite nothing ({len(uncited)}):", "bold"))
         console.print(_rows([("-", _text(sentence)) for sentence in uncited], label_width=1))
+    for view in views:
+        if not view.claim and any(segment.count for atom in view.atoms for segment in atom.segments):
+            console.print(_rows([("Uncited", Group(*gradient_trees(view, set())))]))
+    if views:
+        for line in unsearched_lines(views):
+            console.print(line)
+        console.print(Text(map_of(answer, origin).summary))
     if counts := verdict_counts([answer], origin):
         console.print(Text(f"Citations: {counts}.", "bold"))
     if answer.scores:
@@ -114,7 +131,7 @@ def _review(review: Review) -> Text:
     return _text(checked.in_words(review.state) + (f": “{note}”" if note else ""))
 
 
-def _rows(rows: list[Row], label_width: int = 9) -> Padding:
+def _rows(rows: Sequence[tuple[str, RenderableType]], label_width: int = 9) -> Padding:
     grid = Table.grid(padding=(0, 1))
     grid.add_column(style="dim", no_wrap=True)
     grid.add_column(overflow="fold")

@@ -24,6 +24,10 @@ class Output(StrEnum):
     CSL_JSON = "csl-json"
     RIS = "ris"
     BIBTEX = "bibtex"
+    RECITED = "recited"
+    SVG = "svg"
+    DOT = "dot"
+    GRAPHML = "graphml"
 
 
 Inputs = Annotated[

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from citelens import stored
 from citelens.cli.batch import Outcome
 from citelens.errors import InputError
-from citelens.exporters import FORMATS, export
+from citelens.exporters import ALL_FORMATS, export
 from citelens.record import Record
 
 _TABLE_SUFFIXES = ("", ".txt", ".log", ".out")
@@ -18,10 +18,10 @@ _TABLE_SUFFIXES = ("", ".txt", ".log", ".out")
 
 def format_of(output: Path | None) -> str:
     ending = output.name.lower() if output else ""
-    if fitting := [each for each in FORMATS.values() if ending.endswith(each.suffix)]:
+    if fitting := [each for each in ALL_FORMATS.values() if ending.endswith(each.suffix)]:
         return max(fitting, key=lambda each: len(each.suffix)).name
     if output and output.suffix.lower() not in _TABLE_SUFFIXES:
-        suffixes = ", ".join(each.suffix for each in FORMATS.values())
+        suffixes = ", ".join(each.suffix for each in ALL_FORMATS.values())
         raise InputError(f"Citelens does not write {output.suffix} files. Use one of {suffixes}, or give --format.")
     return "table"
 

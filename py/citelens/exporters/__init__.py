@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from importlib import import_module
 from types import MappingProxyType
 
 from citelens.errors import InputError
@@ -10,7 +11,7 @@ from citelens.exporters.report.document import write_html
 from citelens.readers.references import well_formed
 from citelens.record import Record
 
-__all__ = ["FORMATS", "Format", "export"]
+__all__ = ["ALL_FORMATS", "FORMATS", "MAP_FORMATS", "Format", "export"]
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,27 @@ FORMATS: Mapping[str, Format] = MappingProxyType(
 )
 
 
+def _lazily(module: str, name: str) -> Callable[[Iterable[Record]], Iterator[str]]:
+    return lambda records: getattr(import_module(f"citelens.exporters.{module}"), name)(records)
+
+
+# These say something only of a checked record, so the panel offers them with the map and not under Export.
+MAP_FORMATS: Mapping[str, Format] = MappingProxyType(
+    {
+        each.name: each
+        for each in (
+            Format("recited", "Re-cite", ".recited.md", "text/markdown", _lazily("recite", "write_recited")),
+            Format("svg", "Map as SVG", ".svg", "image/svg+xml", _lazily("maps", "write_svg")),
+            Format("dot", "Map as DOT", ".dot", "text/vnd.graphviz", _lazily("maps", "write_dot")),
+            Format("graphml", "Map as GraphML", ".graphml", "application/xml", _lazily("maps", "write_graphml")),
+        )
+    }
+)
+ALL_FORMATS: Mapping[str, Format] = MappingProxyType({**FORMATS, **MAP_FORMATS})
+
+
 def export(records: Iterable[Record], name: str) -> Iterator[str]:
     """Chunks whose UTF-8 encoding is the file. Write them without translating line ends."""
-    if name not in FORMATS:
-        raise InputError(f"There is no format named {name!r}. Choose from {', '.join(FORMATS)}.")
-    return map(well_formed, FORMATS[name].write(records))
+    if name not in ALL_FORMATS:
+        raise InputError(f"There is no format named {name!r}. Choose from {', '.join(ALL_FORMATS)}.")
+    return map(well_formed, ALL_FORMATS[name].write(records))

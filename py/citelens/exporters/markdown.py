@@ -36,16 +36,16 @@ def _answer(answer: Answer, record: Record) -> Iterator[str]:
     }
     yield from (signpost("answer"), f"# {escaped(answer.prompt) or NO_PROMPT}", _facts(facts), signpost("text"))
     inserts = [*_citation_inserts(answer.text, citations, numbers)]
-    inserts += [Insert(gap.at, gap.at, mark) for gap in answer.gaps if gap.at is not None and (mark := _gap_mark(gap))]
+    inserts += [Insert(gap.at, gap.at, mark) for gap in answer.gaps if gap.at is not None and (mark := gap_mark(gap))]
     yield prose(answer.text, inserts, is_markdown=record.origin.kind != "page")
     yield signpost("sources")
 
     sources = {numbers[each.source.id]: each.source for each in citations}
     linked = {each.source for each in answer.citations if not counts_as_citation(each, record.origin)}
     uncited = [source for source in answer.sources if source.id not in numbers]
-    yield from _section("Cited sources", (f"[{number}] {_source(sources[number])}" for number in sorted(sources)))
-    yield from _section("Linked, not cited", (_source(source) for source in uncited if source.id in linked))
-    yield from _section("Listed, not cited", (_source(source) for source in uncited if source.id not in linked))
+    yield from _section("Cited sources", (f"[{number}] {source_entry(sources[number])}" for number in sorted(sources)))
+    yield from _section("Linked, not cited", (source_entry(source) for source in uncited if source.id in linked))
+    yield from _section("Listed, not cited", (source_entry(source) for source in uncited if source.id not in linked))
     yield from _section("Gaps", (_gap_entry(gap, placed=gap.at is not None) for gap in answer.gaps))
     if findings := list(check_blocks(answer, citations, numbers)):
         yield from (signpost("check"), *findings)
@@ -53,7 +53,7 @@ def _answer(answer: Answer, record: Record) -> Iterator[str]:
 
 def source_numbers(citations: Sequence[Cited], gaps: Iterable[Gap]) -> dict[str, int]:
     """Each cited source's number: the engine's where it gave one, and never that of an unresolved marker."""
-    taken = {number for gap in gaps for number in _unresolved_numbers(gap)}
+    taken = {number for gap in gaps for number in unresolved_numbers(gap)}
     numbers: dict[str, int] = {}
     for each in citations:
         marker = each.citation.marker
@@ -79,7 +79,7 @@ def _citation_inserts(text: str, citations: Iterable[Cited], numbers: dict[str, 
             yield Insert(citation.at, citation.at, link(rf"\[{number}\]", address) if address else f"[{number}]")
 
 
-def _unresolved_numbers(gap: Gap) -> list[int]:
+def unresolved_numbers(gap: Gap) -> list[int]:
     if gap.kind != "unresolved_marker" or not gap.detail:
         return []
     if bare := _NUMBER.fullmatch(gap.detail):
@@ -88,24 +88,24 @@ def _unresolved_numbers(gap: Gap) -> list[int]:
     return numbers if len(numbers) == (gap.count or 1) else []
 
 
-def _gap_mark(gap: Gap) -> str:
+def gap_mark(gap: Gap) -> str:
     """What stands in the text where a gap is."""
     if gap.kind == "hidden_sources":
         return f"[+{gap.count or 1} hidden]"
     if gap.kind != "unresolved_marker":
         return ""
     unnumbered = "[?]" if (gap.count or 1) == 1 else f"[? ×{gap.count}]"
-    return "".join(f"[{number}]" for number in _unresolved_numbers(gap)) or unnumbered
+    return "".join(f"[{number}]" for number in unresolved_numbers(gap)) or unnumbered
 
 
 def _gap_entry(gap: Gap, *, placed: bool = False) -> str:
-    if placed and (mark := _gap_mark(gap)):
+    if placed and (mark := gap_mark(gap)):
         return f"{mark} {escaped(describe_gap(gap))}"
     name = escaped(gap.kind.replace("_", " ").capitalize())
     return f"**{name}{f' ({gap.count})' if gap.count else ''}:** {escaped(describe_gap(gap))}"
 
 
-def _source(source: Source) -> str:
+def source_entry(source: Source) -> str:
     address, name = web_address(source.url), source_name(source)
     host = f" · {escaped(source.host)}" if source.host and source.host != name else ""
     return f"{link(escaped(name), address)}{host}" if address else f"*{escaped(name)}*{host} (no address)"

@@ -146,7 +146,13 @@ def _opens_clause(words: _Words) -> bool:
     """A short subject, then a verb that could not be anything else."""
     at = next(iter(verbs(words)), 0)
     subject = words[:at]
-    if not 0 < at <= 8 or at == len(words) - 1 or tense([words[0], *words], 1) or all(map(is_adverb, subject)):
+    if (
+        not 0 < at <= 8
+        or at == len(words) - 1
+        or not tense(words, at)
+        or tense([words[0], *words], 1)
+        or all(map(is_adverb, subject))
+    ):
         return False
     if subject[0].low in grammar.PREPOSITIONS or subject[0].low.endswith("ing"):
         return False
@@ -233,13 +239,16 @@ def _shared(left: _Words, lead: int, verb: int, right: _Words) -> _Words | None:
     second = next((place for place, word in enumerate(right) if not is_adverb(word)), len(right))
     if counted or len(subject) <= lead or second >= len(right) - 1 or left[lead].low in grammar.PREPOSITIONS:
         return None
-    first_kind, kind = tense(left, verb), tense([subject[-1], *right], second + 1)
+    first_kind = tense(left, verb) or grammar.likely_tense(left, verb)
+    kind = tense([subject[-1], *right], second + 1) or grammar.tense_after_and(right, second)
+    if tense(left, verb) is None and kind != first_kind and right[second].low not in grammar.MODALS:
+        return None
     complement = [word for word in left[verb + 1 :] if not is_adverb(word)]
     main = complement[0] if complement and first_kind == "auxiliary" else None
     is_bare_verb = main and len(complement) == 1 and (left[verb].low not in grammar.BE or main.low.endswith("ing"))
     if not complement or is_bare_verb or complement[-1].low in grammar.PREPOSITIONS:
         return None  # "designs and builds ships" shares its object too
-    if grammar.is_participle(complement[-1]) or _has(left[lead:verb], "there"):
+    if grammar.is_participle(complement[-1]) or _has(left[lead:verb], "there", "help", "helps", "let"):
         return None
     following = right[second + 1]
     if kind == "auxiliary":

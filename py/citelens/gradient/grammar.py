@@ -38,14 +38,21 @@ _VERBS = _set(
     inhibit introduce involve keep kill know learn lose lower maintain make manage mean meet minimize observe occur
     operate perform predict prepare prevent produce promote propose protect prove provide publish raise reach receive
     recommend reduce refer reflect regulate rely remain remove replace represent require retain reveal say see seek
-    seem sell send serve speak spend stimulate strengthen suggest take teach tell tend think treat weigh write"""
+    seem sell send serve speak spend stimulate strengthen suggest take teach tell tend think treat weigh write
+    accelerate acquire adapt adopt alleviate alter announce assist capture combine comprise compute confirm consume
+    decide detect distribute earn embrace encompass enjoy enter evaluate evolve expose fail feel illustrate implement
+    incorporate induce integrate interact investigate join leave locate mitigate monitor obtain optimize outperform
+    oversee own pay possess preserve prioritize recognize relieve resist respond restore restrict simplify solve suffer
+    survive sustain threaten transform translate transmit undergo understand utilize vary weaken worsen"""
 )
 # These are nouns as often, and count as verbs only before an object.
 _ALSO_NOUNS = _set(
     """act benefit block boost cause change claim control cost cover cut damage decrease drive drop face fall feature
     find focus form handle highlight hold host impact increase influence last lead limit link live measure need offer
     play power process promise release report result rise run save set share show start store supply support trigger
-    use win work"""
+    use win work
+    address balance charge display feed flow grant house mark match move open pass place plan rank record return
+    score shape span state target track train transfer travel turn yield"""
 )
 _PAST = _set(
     """became began bought brought built came chose drew drove fell flew fought found gave got grew held kept knew led
@@ -58,6 +65,10 @@ _NOT_PAST = _set("need speed seed feed breed indeed hundred red bed shed exceed 
 INTRANSITIVE = _set(
     """died lived worked served moved returned retired graduated studied appeared remained became grew went came rose
     fell ran began started ended opened closed continued arrived played competed lasted stood won led resulted"""
+)
+_BEFORE_ARTICLES = _set(
+    """sometimes perhaps maybe hence twice double triple such quite just almost others above below behind beyond along
+    between inside outside beside beneath despite up down off out past plus yet or as once"""
 )
 _OBJECT_OPENERS = (DETERMINERS - {"this", "these"}) | _set("it them up about more less over nearly")
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|[^\W_]+(?:[-'’./&][^\W_]+)*|[,;:—–\t|]|(?<= )-(?= )")
@@ -116,6 +127,26 @@ def tense(words: list[Word], at: int) -> str | None:
     return None
 
 
+def likely_tense(words: list[Word], at: int) -> str | None:
+    """For a clause with no sure verb: a word that may be one, and agrees with the word before it."""
+    word, before, base = words[at].text, words[at - 1].low, _base(words[at].text)
+    if not base or before in DETERMINERS | PREPOSITIONS | {"and", "or", ","} or words[at + 1].low in ("of", "and", ","):
+        return None
+    is_plural = (before.endswith("s") and not before.endswith(("ss", "'s", "’s"))) or before in ("they", "people")
+    return None if is_plural != (base == word) else "plain" if is_plural else "singular"
+
+
+def tense_after_and(words: list[Word], at: int) -> str | None:
+    """An unknown word between "and" and an article can only be a verb: "and repels the moths"."""
+    word = words[at].text
+    is_closed = word in DETERMINERS | PREPOSITIONS | SUBORDINATORS | NEGATIONS | QUANTIFIERS | _BEFORE_ARTICLES
+    if is_closed or not (word.isalpha() and word.islower()) or word.endswith(("ing", "ed", "en")):
+        return None
+    if words[at + 1].low not in ("the", "a", "an", "its", "their"):
+        return None
+    return "singular" if word.endswith("s") and not word.endswith("ss") else "plain"
+
+
 def opens_object(words: list[Word], at: int) -> bool:
     return at < len(words) and (words[at].low in _OBJECT_OPENERS or words[at].text[0].isdigit())
 
@@ -123,6 +154,8 @@ def opens_object(words: list[Word], at: int) -> bool:
 def verbs(words: list[Word]) -> list[int]:
     """The places of the words that can be a clause's verb. "Will have" counts once."""
     found = [at for at in range(1, len(words)) if tense(words, at)]
+    if not found and len(likely := [at for at in range(1, len(words) - 1) if likely_tense(words, at)]) == 1:
+        return likely
     return [at for at in found if not (words[at].low in ("have", "had", "do") and words[at - 1].low in AUXILIARIES)]
 
 

@@ -30,8 +30,8 @@ class Cache:
         try:
             if (path := self._path(url)) is None or time.time() - path.stat().st_mtime > _SECONDS_ON_DISK:
                 return None
-            visit, text, title, pages = json.loads(path.read_text("utf-8"))
-            return self._remember(url, Fetched(Visit(**visit), Document(text, title, tuple(pages))))
+            visit, *document = json.loads(path.read_text("utf-8"))
+            return self._remember(url, Fetched(Visit(**visit), Document.from_list(document)))
         except (OSError, ValueError, TypeError):
             return None  # a missing or damaged entry is only fetched again
 
@@ -39,8 +39,7 @@ class Cache:
         self._remember(url, result)
         if result.document and (path := self._path(url)):
             path.parent.mkdir(parents=True, exist_ok=True)
-            document = result.document
-            path.write_text(json.dumps([asdict(result.visit), document.text, document.title, document.pages]), "utf-8")
+            path.write_text(json.dumps([asdict(result.visit), *result.document.to_list()]), "utf-8")
 
     def _remember(self, url: str, result: Fetched) -> Fetched:
         self._recent[url] = result

@@ -13,11 +13,14 @@ from pathlib import Path
 
 from citelens import times, urls
 from citelens.checking import checks, page_text
+from citelens.checking.judges import RULES, Judge
 from citelens.checking.visits import LIMITS, Fetched, Limits, Response, examine, html_of
 from citelens.errors import InputError
+from citelens.gradient.kinds import MAX_DEPTH
 from citelens.native.cache import Cache
 from citelens.native.capture import capture_source
 from citelens.native.fetching import Fetcher
+from citelens.native.gradients import Unraveller, built
 from citelens.native.reading import file_bytes
 from citelens.record import Record
 
@@ -26,18 +29,25 @@ _IN_FLIGHT = 64  # responses that may wait to be read
 
 
 def check(
-    record: Record, *, links_only: bool = False, allow_private: bool = False, supplied: Supplied | None = None
+    record: Record,
+    *,
+    links_only: bool = False,
+    allow_private: bool = False,
+    supplied: Supplied | None = None,
+    depth: int = 0,
 ) -> Record:
     """Fetch the record's sources, and return it with their statuses, evidence and verdicts.
 
     A record that was checked before is re-checked, and keeps its passages and reviews. `supplied` gives the content of
     sources that can't be fetched, by address or source id: a `Path`, bytes, or the text or HTML itself.
+    With a `depth`, the sources that are only listed are read too, and that many references in a row are followed.
     """
-    with Checker(links_only=links_only, allow_private=allow_private, supplied=supplied) as checker:
-        results = {source: result for source, _, result in checker.results(checks.addresses(record))}
+    with Checker(links_only=links_only, allow_private=allow_private, supplied=supplied, depth=depth) as checker:
+        results = {source: result for source, _, result in checker.results(checker.addresses(record))}
+        checked = Unraveller(checker.apply(record, results), checker.works, checker.judge).run(depth)
     if checker.unused:
         raise InputError(f"No cited source has the address or id {checker.unused[0]!r}.")
-    return checks.apply(record, results)
+    return checked
 
 
 def read_response(response: Response) -> Fetched:
@@ -59,7 +69,16 @@ class Checker:
         supplied: Supplied | None = None,
         limits: Limits = LIMITS,
         cache: Path | None = None,
+        depth: int = 0,
+        judge: Judge = RULES,
     ) -> None:
+        if type(depth) is not int or not 0 <= depth <= MAX_DEPTH:
+            raise InputError(f"The depth must be a whole number from 0 to {MAX_DEPTH}.")
+        if depth and links_only:
+            raise InputError(
+                "A test of the links reads no page, so it can't follow references. Leave out one of the two."
+            )
+        self.depth, self.judge = depth, judge
         self._links_only = links_only
         self._supplied = {
             urls.page_key(key): (key, _read_supplied(content)) for key, content in (supplied or {}).items()
@@ -81,6 +100,18 @@ class Checker:
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
+
+    def addresses(self, record: Record) -> dict[str, str | None]:
+        return checks.addresses(record, listed=self.depth > 0)
+
+    def apply(self, record: Record, results: Mapping[str, Fetched]) -> Record:
+        """The record with its verdicts and gradients."""
+        checked = checks.apply(record, results, self.judge)
+        return checked if self._links_only else built(checked, results, self.judge)
+
+    def works(self, addresses: list[str]) -> Iterator[tuple[str, Fetched]]:
+        """What references lead to, under the same guards as any source."""
+        return ((url, result) for url, _, result in self.results({url: url for url in addresses}))
 
     def results(self, wanted: Mapping[str, str | None]) -> Iterator[tuple[str, str | None, Fetched]]:
         """Each source's id, address and result, as they come."""

@@ -46,6 +46,10 @@ def check(
         Path | None,
         typer.Option(file_okay=False, metavar="FOLDER", help="Keep sources here, and reuse them for a day."),
     ] = None,
+    depth: Annotated[
+        int,
+        typer.Option(metavar="N", help="Follow the sources' own references N deep, up to 3, and read uncited sources."),
+    ] = 0,
 ) -> None:
     """Fetch the sources, and put each one's own passage and a verdict beside the claim.
 
@@ -64,7 +68,7 @@ def check(
         job = plan_job(inputs, url, captured_at, output_format and output_format.value, output)
         files = supplied_files(supply or [])
         checker = Checker(
-            links_only=links_only, allow_private=allow_private, supplied=files, limits=limits, cache=cache
+            links_only=links_only, allow_private=allow_private, supplied=files, limits=limits, cache=cache, depth=depth
         )
     raise typer.Exit(check_all(job, checker))
 

@@ -20,7 +20,7 @@ from citelens.exporters.report.elements import (
     words,
 )
 from citelens.findings import Scores
-from citelens.record import Answer, Gap, Record, Source
+from citelens.record import Answer, Gap, Origin, Record, Source
 from citelens.summary import engine_name, totals
 from citelens.verdicts import CAVEAT, verdict_counts
 
@@ -42,7 +42,9 @@ def record_article(record: Record, anchor: str) -> tuple[Markup, int]:
         groups = checked.by_claim(answer, citations)
         claims = [(f"{anchor}-a{place}-c{index}", group) for index, group in enumerate(groups, 1)]
         found += concerns(claims)
-        answers.append(tag("section.answer", _heading(record, place), _answer(answer, citations, claims)))
+        answers.append(
+            tag("section.answer", _heading(record, place), _answer(answer, record.origin, citations, claims))
+        )
     attention = section(f"Needs attention ({len(found):,})", attention_list(found), level=2)
     return tag("article", _header(record), attention, _gaps(record.gaps), answers, id=anchor), len(found)
 
@@ -81,15 +83,21 @@ def _heading(record: Record, place: int) -> Content:
 
 
 def _answer(
-    answer: Answer, citations: Sequence[Cited], claims: Sequence[tuple[str, checked.CitedClaim]]
+    answer: Answer, origin: Origin, citations: Sequence[Cited], claims: Sequence[tuple[str, checked.CitedClaim]]
 ) -> Iterator[Content]:
     numbers = source_numbers(citations, answer.gaps)
     yield _scores(answer.scores) if answer.scores else None
     yield _gaps(answer.gaps)
+    drawn, gradients, opened = _gradients(answer, origin)
+    yield drawn
     is_marked = any(is_uncovered for _, group in claims for _, is_uncovered in checked.claim_runs(answer, group))
     legend = tag("p.note", tag("mark", "Marked words"), " are those that no passage covers.") if is_marked else None
-    yield section("Claims", legend, (claim_card(answer, group, numbers, anchor) for anchor, group in claims))
-    uncited = (tag("li", sentence, dir="auto") for sentence in checked.uncited_sentences(answer))
+    cards = (
+        claim_card(answer, group, numbers, anchor, gradients.get(group.claim.id) if group.claim else None)
+        for anchor, group in claims
+    )
+    yield section("Claims", legend, cards)
+    uncited = (tag("li", each, opened.get(each), dir="auto") for each in checked.uncited_sentences(answer))
     yield section("Sentences that cite nothing", tag("ul.card", uncited))
     counted = {numbers[each.source.id]: each.source for each in citations}
     yield section("Cited sources", tag("ul.card", (_source(counted[number], number) for number in sorted(counted))))
@@ -99,6 +107,15 @@ def _answer(
     yield section(
         "The answer in full", tag("div.card.full", prompt, tag("p", _text(answer, citations, numbers), dir="auto"))
     )
+
+
+def _gradients(answer: Answer, origin: Origin) -> tuple[Content, dict[str, Content], dict[str, Content]]:
+    """The map, each claim's gradient by its id, and that of each uncited sentence with evidence by its words."""
+    if not answer.gradients:
+        return None, {}, {}
+    from citelens.exporters.report import gradient  # most reports are of unchecked answers
+
+    return gradient.parts(answer, origin)
 
 
 def _scores(scores: Scores) -> Markup:

@@ -27,7 +27,9 @@ NO_PLACE = "Cited with no place in the text"
 _DIFF_TAGS = {"removed": "del", "added": "ins"}
 
 
-def claim_card(answer: Answer, group: checked.CitedClaim, numbers: Mapping[str, int], anchor: str) -> Markup:
+def claim_card(
+    answer: Answer, group: checked.CitedClaim, numbers: Mapping[str, int], anchor: str, gradient: Content
+) -> Markup:
     runs = [tag("mark", run) if is_uncovered else run for run, is_uncovered in checked.claim_runs(answer, group)]
     check = group.together
     together = _verdict(check.verdict, check.reason, check, "All sources together") if check else None
@@ -36,6 +38,7 @@ def claim_card(answer: Answer, group: checked.CitedClaim, numbers: Mapping[str, 
         tag("h4", runs or NO_PLACE, dir="auto"),
         (_citation(answer, each, numbers[each.source.id], is_alone=not together) for each in group.citations),
         tag("div.together", together),
+        gradient,
         id=anchor,
     )
 

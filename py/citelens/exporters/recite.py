@@ -1,0 +1,111 @@
+"""Re-cite: the answer's own words, with citations where the map puts them and the unsupported parts marked."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from citelens.claims import readable
+from citelens.exporters.common import web_address
+from citelens.exporters.maps import all_numbers
+from citelens.exporters.markdown import gap_mark, source_entry
+from citelens.exporters.markdown_text import Insert, escaped, link, prose
+from citelens.gradient import origins
+from citelens.gradient.kinds import CONTRADICTION, PARTIAL, SUPPORT
+from citelens.gradient.standing import STATUS_NAMES, Assessment, Standing, assess
+from citelens.gradient.statements import own_span, statements, words_of
+from citelens.record import Answer, Origin, Record
+from citelens.sentences import Span
+
+_MARKS = {"overrun": "no support found", "uncited": "no source", "contradicted": "contradicted"}
+_LEGEND = (
+    "Re-cited by Citelens. The words are the answer's own. A citation stands where a passage was found, or where "
+    "its source could not be read. Words in ⟦ ⟧ need a look. The matching is automatic and misses paraphrases."
+)
+
+
+@dataclass
+class _Part:
+    """Claims can overlap, so one span of words may be judged twice. The better status holds."""
+
+    status: str
+    sources: list[str] = field(default_factory=list)
+    against: list[str] = field(default_factory=list)
+    is_disowned: bool = False
+
+
+def write_recited(records: Iterable[Record]) -> Iterator[str]:
+    for record in records:
+        for answer in record.answers:
+            yield "".join(f"{block}\n\n" for block in _answer(answer, record.origin) if block)
+
+
+def _answer(answer: Answer, origin: Origin) -> Iterator[str]:
+    numbers, sources = all_numbers(answer, origin), {source.id: source for source in answer.sources}
+    used: set[str] = set()
+
+    def markers(keys: Iterable[str]) -> str:
+        keys = sorted(set(keys), key=numbers.__getitem__)
+        used.update(keys)
+        addresses = ((numbers[key], web_address(sources[key].url)) for key in keys)
+        return "".join(link(rf"\[{number}\]", url) if url else rf"\[{number}\]" for number, url in addresses)
+
+    assessments = [assess(answer, each) for each in statements(answer, origin)]
+    inserts = [Insert(gap.at, gap.at, mark) for gap in answer.gaps if gap.at is not None and (mark := gap_mark(gap))]
+    for (start, end), part in _parts(answer, assessments).items():
+        lack = "only partly supported" if part.sources else _MARKS.get(part.status, "")
+        doubts = [lack] if part.status in ("overrun", "uncited") else []
+        doubts += [f"{_MARKS['contradicted']} by {markers(part.against)}"] if part.against else []
+        doubts += ["its origin says otherwise"] if part.is_disowned else []
+        doubts += ["source not read"] if part.status == "open" else []
+        is_marked = part.status in _MARKS or part.is_disowned
+        inserts += [Insert(start, start, "⟦")] if is_marked else []
+        note = f" *({'; '.join(doubts)})*" if doubts else ""
+        inserts.append(Insert(end, end, "⟧" * is_marked + markers(part.sources) + note))
+    changes = [change for each in assessments for change in _changes(answer, each, markers)]
+
+    yield f"# {escaped(answer.prompt)}" if answer.prompt else ""
+    yield f"> {_LEGEND}"
+    yield prose(answer.text, inserts, is_markdown=origin.kind != "page")
+    entries = [f"- \\[{numbers[key]}\\] {source_entry(sources[key])}" for key in sorted(used, key=numbers.__getitem__)]
+    for heading, lines in (("Sources", entries), ("What changed", changes)):
+        yield f"## {heading}\n\n" + "\n".join(lines) if lines else ""
+
+
+def _parts(answer: Answer, assessments: list[Assessment]) -> dict[Span, _Part]:
+    parts: dict[Span, _Part] = {}
+    order = list(STATUS_NAMES)
+    for assessment in assessments:
+        for standing in assessment.atoms:
+            span = own_span(answer.text, standing.atom, assessment.statement.gradient)
+            part = parts.setdefault(span, _Part(standing.status))
+            part.status = min(part.status, standing.status, key=order.index)
+            part.sources += _kept(assessment, standing)
+            part.against += [source for source, role in standing.roles.items() if role == CONTRADICTION]
+            supporters = {source for source, role in standing.roles.items() if role == SUPPORT}
+            notes = origins.notes(answer, standing.atom)
+            part.is_disowned |= any(each.kind == "origin_differs" and each.sources[0] in supporters for each in notes)
+    return parts
+
+
+def _kept(assessment: Assessment, standing: Standing) -> list[str]:
+    """A source that was not read keeps its place, since it may well be right."""
+    cited = {source: role for source, role in standing.roles.items() if source in assessment.cited}
+    roles = standing.roles if standing.status == "elsewhere" else cited
+    supporting = [source for source, role in roles.items() if role == SUPPORT]
+    partial = [source for source, role in cited.items() if role == PARTIAL]
+    unsure = [each for each in assessment.cited if standing.status == "open" and each not in assessment.idle]
+    return [*(supporting or partial), *assessment.unread, *unsure]
+
+
+def _changes(answer: Answer, assessment: Assessment, markers: Callable[[Iterable[str]], str]) -> Iterator[str]:
+    kept = [_kept(assessment, standing) for standing in assessment.atoms]
+    gradient = assessment.statement.gradient
+    if dropped := [source for source in assessment.cited if not any(source in each for each in kept)]:
+        words = _short(readable(answer.text[gradient.start : gradient.end]))
+        yield f"- Removed {markers(dropped)} from “{words}”: no supporting passage was found in it."
+    for standing, sources in zip(assessment.atoms, kept, strict=True):
+        if added := [source for source in sources if source not in assessment.cited]:
+            yield f"- Added {markers(added)} to “{_short(words_of(answer.text, standing.atom))}”."
+
+
+def _short(words: str) -> str:
+    return escaped(words if len(words) <= 120 else f"{words[:119]}…")

@@ -1,0 +1,175 @@
+"""The works that a passage cites: by a link, a footnote, a number, an author and year, a DOI or an arXiv id."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+from urllib.parse import urljoin
+
+from citelens import redirects, sites, urls
+from citelens.checking.documents import NOTE, Document, Link
+from citelens.findings import Reference
+from citelens.gradient.bibliography import Bibliography, written_addresses
+from citelens.gradient.trails import ARXIV_PAGE, DOI_PAGE, work_key
+from citelens.sentences import Span
+
+_MOST = 8  # for one passage
+_MARKS_AFTER = re.compile(rf"(?:[ ,]?(?:{NOTE.pattern}|\[\^\d{{1,3}}\]|[⁰¹²³⁴-⁹]+))*")
+# After a unit or a figure, a raised digit is a power.
+_NUMBERS = re.compile(r"\[\^?(\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9})\]|(?:(?<=[.,;”)])|(?<=[^\W\d]{4}))([⁰¹²³⁴-⁹]{1,3})")
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹–", "0123456789-")
+_NAME = r"[A-ZÀ-Þ][^\W\d_]+(?:[-'’][^\W\d_]+)?"
+_AUTHOR_YEAR = re.compile(
+    rf"(?P<name>{_NAME})(?P<others> et al\.?|(?:, {_NAME}){{0,4}},? (?:and|&) {_NAME})?"
+    r"(?P<gap>,? | [(\[])(?P<year>(?:1[89]|20)\d\d[a-z]?)\b(?=[)\];,:])[)\]]?"
+)
+_WORK = r"(?:study|studies|report|survey|paper|analysis|review|trial|poll|meta-analysis|investigation|audit)"
+_MENTION = re.compile(
+    rf"(?<=ccording to )(?:an?|one|another) (?:[\w’'-]+ ){{0,4}}{_WORK}\b"
+    rf"|\b(?:[Aa]n?|[Oo]ne|[Aa]nother|[Ee]arlier|[Pp]revious|[Oo]ther) (?:[\w’'-]+ ){{0,3}}{_WORK}"
+    r"(?: (?:by|from|in|of|published)(?: [\w’'.-]+){1,8}?)?"
+    r"(?= (?:has |have )?(?:found|finds?|show(?:s|ed|n)?|reported|concluded|suggest(?:s|ed)?|estimate[sd])\b)"
+)
+_CUE = re.compile(
+    rf"\b(?:{_WORK}|according|research\w*|data|statistics|figures|evidence|source|found|finds|show(?:s|ed|n)?"
+    r"|reported|reports|published|estimate[sd]?|said|says|told|wrote|announced|statement|laut|studie|selon|según)\b",
+    re.IGNORECASE,
+)
+_NAVIGATION = re.compile(
+    r"/(?:tags?|topics?|categor(?:y|ies)|authors?|profiles?|search|log-?in|sign-?(?:in|up)|subscribe|newsletters?"
+    r"|share|sharer|intent|cart|shop|about|contact|privacy|terms|quotes?|dp|products?)(?:[/.]|$)"
+    r"|\.(?:jpe?g|png|gif|webp|svg|zip|mp[34])$",
+    re.IGNORECASE,
+)
+_INVITATION = re.compile(
+    r"\W*(?:read (?:more|also|next)|see also|related|also read|click|sign up|subscribe|follow|share|buy|more:"
+    r"|also:|please |(?:as always, )?let us know)",
+    re.I,
+)
+
+
+class Work:
+    """A text and the address that it was read at."""
+
+    def __init__(self, document: Document, url: str | None) -> None:
+        self.document, self.url = document, url
+
+    @cached_property
+    def bibliography(self) -> Bibliography:
+        return Bibliography(self.document)
+
+    def references(self, span: Span) -> tuple[Reference, ...]:
+        text, start = self.document.text, span[0]
+        marks = _MARKS_AFTER.match(text, span[1])
+        end = marks.end() if marks else span[1]
+        links = self._links(start, end)
+        found = [reference for link in links if (reference := self._linked(link, span))]
+        unlinked = list(text[start:end])
+        for link in links:
+            if link.note:
+                first, last = max(link.start, start) - start, min(link.end, end) - start
+                unlinked[first:last] = " " * (last - first)
+        words = "".join(unlinked)
+        found += [*self._numbered(words), *self._by_author(words)]
+        for form, label, address in written_addresses(words, 0, len(words)):
+            is_value = f'"{label}' in words or f"<{label}" in words  # an address in code
+            if (url := self._address(address)) and not _is_home(url) and not is_value:
+                found.append(Reference(form=form, label=label, url=url))
+        if not found and (mention := _MENTION.search(words)):
+            found.append(Reference(form="mention", label=mention[0]))
+        distinct: dict[str, Reference] = {}
+        for each in found:
+            distinct.setdefault(work_key(each.url) if each.url else each.entry or each.label, each)
+        return tuple(distinct.values())[:_MOST]
+
+    def _links(self, start: int, end: int) -> list[Link]:
+        """By their middles, since the edges of a PDF's links are estimates."""
+        links = self.document.links
+        first, last = (bisect_left(links, edge, key=lambda link: link.start) for edge in (start - 300, end))
+        return [link for link in links[first:last] if start <= (link.start + link.end) // 2 < end]
+
+    def _linked(self, link: Link, passage: Span) -> Reference | None:
+        text, url = self.document.text, self._address(link.href)
+        start, end = link.start, link.end
+        while self.document.pages and start > passage[0] and text[start - 1].isalnum():
+            start -= 1
+        while self.document.pages and end < passage[1] and text[end].isalnum():
+            end += 1
+        label = " ".join(text[start:end].split())[:200]
+        if link.note:
+            written = (address for _, _, address in written_addresses(link.note, 0, len(link.note)))
+            url = url or self._address(next(written, None))
+            # A note that names no work is only a remark.
+            names_work = url or re.search(r"\b(?:1[5-9]|20)\d\d\b|\bibid\b|\bpp?\. ?\d", link.note, re.IGNORECASE)
+            return Reference(form="footnote", label=label, entry=link.note, url=url) if names_work else None
+        if url and self._cites(url, label, text[slice(*passage)]):
+            return Reference(form="link", label=label, url=url)
+        return None
+
+    def _cites(self, url: str, label: str, passage: str) -> bool:
+        """Whether a link is given as the ground for the passage, and not as a way around the web."""
+        address = urls.split(url)
+        if address is None or _is_home(url) or _NAVIGATION.search(address.path) or _INVITATION.match(passage):
+            return False
+        if address.path.lower().endswith(".pdf") or DOI_PAGE.match(url) or ARXIV_PAGE.match(url):
+            return True
+        if NOTE.fullmatch(label):
+            return "/wiki/" not in address.path
+        if label.isdigit() and _site(url) == _site(self.url):  # a page's number
+            return False
+        if len(label) > 0.9 * len(passage) or "/wiki/" in address.path:  # a headline, or a word's explanation
+            return False
+        if _CUE.search(label):
+            return True
+        at = max(passage.find(label), 0)
+        is_aside = "(" in passage[max(at - 1, 0) : at + 1] and ")" in passage[at : at + len(label) + 1]
+        has_cue = is_aside or bool(_CUE.search(passage[max(at - 30, 0) : at + len(label) + 20]))
+        words = label.split()
+        is_name = all(not word.islower() or word in ("of", "the", "and", "for") for word in words)
+        is_statement = len(words) > 3 or any(map(str.isdigit, label))
+        if _site(url) == _site(self.url):
+            return (has_cue and not is_name) or (is_statement and not is_name)
+        return has_cue or not is_name or (is_statement and label[0].isdigit())
+
+    def _numbered(self, words: str) -> Iterator[Reference]:
+        for mark in _NUMBERS.finditer(words):
+            for part in (mark[1] or mark[2]).translate(_LOWERED).split(","):
+                first, _, last = part.partition("-")
+                for number in range(int(first), int(last.rpartition("-")[2] or first) + 1)[:_MOST]:
+                    if entry := self.bibliography.numbered.get(number):
+                        yield self._entry("number", f"[{number}]", entry)
+                    elif mark[1] and number and re.search(r"[ .,;\]]$", words[: mark.start()]):  # not "list[1]"
+                        yield Reference(form="number", label=f"[{number}]")
+
+    def _by_author(self, words: str) -> Iterator[Reference]:
+        for cited in _AUTHOR_YEAR.finditer(words):
+            label = cited[0] if cited["gap"][-1] in "([" else cited[0].rstrip(")]")
+            if entry := self.bibliography.by_author(cited["name"], cited["year"]):
+                yield self._entry("author_year", label, entry)
+            elif "et al" in (cited["others"] or ""):  # "Vertigo (1958)" is a film
+                yield Reference(form="author_year", label=label)
+
+    def _entry(self, form: str, label: str, entry: Span) -> Reference:
+        text = self.document.text
+        linked = [link.href for link in self._links(*entry) if "scholar.google" not in (link.href or "")]
+        written = [address for _, _, address in written_addresses(text, *entry)]
+        url = next(filter(None, map(self._address, [*linked, *written])), None)
+        return Reference(form=form, label=label, entry=" ".join(text[slice(*entry)].split()), url=url)
+
+    def _address(self, href: str | None) -> str | None:
+        """Absolute and http(s), and not that of this work itself."""
+        try:
+            url = urls.canonical(redirects.unwrap(urljoin(self.url or "", href))) if href else ""
+        except ValueError:
+            return None
+        return url if urls.split(url) and not (self.url and work_key(url) == work_key(self.url)) else None
+
+
+def _is_home(url: str) -> bool:
+    address = urls.split(url)
+    return address is not None and address.path in ("", "/") and not address.query
+
+
+def _site(url: str | None) -> str | None:
+    host = urls.host(url or "")
+    return sites.site(host) if host else None
