@@ -13,7 +13,7 @@ from typing import Any
 from citelens.browser import _file_stem, reading
 from citelens.browser_checks import Fields, Payload, Reply, _entry, held_result, target_of
 from citelens.checking import checks, reviews
-from citelens.checking.documents import Document
+from citelens.checking.documents import Document, Link
 from citelens.checking.judges import RULES, Judge
 from citelens.checking.visits import Fetched
 from citelens.errors import InputError
@@ -36,7 +36,7 @@ from citelens.verdicts import evidence_of
 
 _MOST_INDEXED = 4_000_000  # characters
 # Indexing a source costs more than searching it, so the latest stay indexed. No reply depends on this.
-_indexed: dict[Document, Document] = {}
+_indexed: dict[tuple[Document, tuple[Link, ...]], Document] = {}
 
 
 @dataclass(frozen=True)
@@ -155,9 +155,9 @@ def _read(fields: Fields, payload: Payload) -> _Call:
 def _kept_indexed(result: Fetched) -> Fetched:
     if result.document is None:
         return result
-    document = _indexed.pop(result.document, result.document)
-    _indexed[document] = document
-    while sum(len(each.text) for each in _indexed) > _MOST_INDEXED:
+    key = result.document, result.document.links
+    document = _indexed[key] = _indexed.pop(key, result.document)
+    while sum(len(each.text) for each in _indexed.values()) > _MOST_INDEXED:
         del _indexed[next(iter(_indexed))]
     return replace(result, document=document)
 

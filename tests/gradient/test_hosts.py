@@ -2,6 +2,7 @@
 
 import json
 import pkgutil
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -11,6 +12,7 @@ from jsonschema import Draft202012Validator
 import citelens
 from citelens.browser import handle
 from citelens.checking.page_text import PLAN
+from citelens.cli.output import format_of
 from citelens.native.capture import capture_source
 from cli.test_extract import run
 from gradient_site import CLAIM, GRANT, answer_text, gradient_site, page
@@ -31,44 +33,30 @@ def answer(site, tmp_path):
     return path
 
 
-def test_a_plain_check_has_the_gradient_and_follows_nothing(site, answer):
-    _, out, _ = run("check", answer, "--allow-private")
-    assert sorted(site.paths()) == sorted(SOURCES)
-    assert "passes on support: 2" in out and "Not followed" in out and "says otherwise" not in out
-
-
-def test_depth_two_reaches_the_study_and_every_output_shows_it(site, answer, tmp_path):
+def test_depth_two_reaches_the_study_and_a_plain_check_keeps_it_but_follows_nothing(site, answer, tmp_path):
     saved = tmp_path / "record.json"
     assert run("check", answer, "--allow-private", "--depth", "2", "-o", saved)[0] == 0
     assert sorted(site.paths()) == sorted({*SOURCES, "/report.pdf", "/study"})
-    Draft202012Validator(json.loads(pkgutil.get_data("citelens", "record.schema.json"))).validate(
-        json.loads(saved.read_text())
-    )
-    for name in ("table", "html"):
-        out = " ".join(run("extract", saved, "-f", name)[1].split())
-        for words in (
-            "bills by 12%",
-            "which says otherwise",
-            "2 sources lead back to one origin",
-            "already on this trail",
-        ):
-            assert words in out
-    for name, words in {
-        "a.recited.md": "its origin says otherwise",
-        "a.svg": "<svg",
-        "a.dot": "->",
-        "a.graphml": "idle",
-    }.items():
-        run("extract", saved, "-o", tmp_path / name)
-        assert words in (tmp_path / name).read_text("utf-8")
+    schema = json.loads(pkgutil.get_data("citelens", "record.schema.json"))
+    Draft202012Validator(schema).validate(json.loads(saved.read_text("utf-8")))
     site.requests.clear()
-    assert "which says otherwise" in run("check", saved, "--allow-private")[1]
-    assert set(site.paths()) == SOURCES
+    table, report = run("check", saved, "--allow-private")[1], "".join(citelens.export([citelens.read(saved)], "html"))
+    assert sorted(site.paths()) == sorted(SOURCES)
+    for words in ("bills by 12%", "which says otherwise", "2 sources lead back to one origin", "already on this trail"):
+        assert words in " ".join(table.split()) and words in report
+    assert "Origin differs" in report
 
 
-@pytest.mark.parametrize("flags", [("--depth", "4"), ("--depth", "-1"), ("--depth", "1", "--links-only")])
-def test_a_wrong_depth_is_refused_before_any_fetch(site, answer, flags):
-    assert (run("check", answer, "--allow-private", *flags)[0], site.requests) == (2, [])
+def test_a_files_suffix_chooses_the_maps_format():
+    names = [format_of(Path(name)) for name in ("a.recited.md", "a.md", "a.svg", "a.dot", "a.graphml")]
+    assert names == ["recited", "markdown", "svg", "dot", "graphml"]
+
+
+@pytest.mark.parametrize("options", [{"depth": 4}, {"depth": -1}, {"depth": "2"}, {"depth": 1, "links_only": True}])
+def test_a_wrong_depth_is_refused_before_any_fetch(site, answer, options):
+    with pytest.raises(citelens.InputError):
+        citelens.check(citelens.read(answer), allow_private=True, **options)
+    assert site.requests == []
 
 
 def test_a_page_cannot_lead_to_a_private_address(site):

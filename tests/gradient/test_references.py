@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from checked import URL, fetched
-from citelens.checking.documents import Document
 from citelens.gradient.references import Work
 from citelens.native.cache import Cache
 from corpus import SHARED
@@ -132,10 +131,10 @@ def test_a_link_covers_its_own_words_and_leaves_the_text_as_it_was(before, after
 def test_the_cache_keeps_links_and_opens_entries_from_before_them(tmp_path):
     result = fetched(page("Otters", f'{SAYS}, <a href="{PAPER}">a study found</a>.'))
     Cache(tmp_path).put(URL, result)
-    assert Cache(tmp_path).get(URL) == result
+    assert Cache(tmp_path).get(URL).document.links == result.document.links != ()
     [file] = tmp_path.iterdir()
     file.write_text(json.dumps(json.loads(file.read_text())[:4]))
-    assert Cache(tmp_path).get(URL).document == Document(result.document.text, "Otters")
+    assert Cache(tmp_path).get(URL).document.to_list() == [result.document.text, "Otters", (), ()]
 
 
 @pytest.mark.skipif(not (SHARED / "support").is_dir(), reason="../shared/support is not here")

@@ -5,7 +5,7 @@
 // until a source changes.
 
 import type { Entry, Target } from "./check-protocol";
-import type { ExportedFile, Format, Reading } from "./protocol";
+import type { Format, Reading } from "./protocol";
 import type { SourceCard } from "./view";
 
 /** "Relayed" passes on another work's finding. The bar counts these four. */

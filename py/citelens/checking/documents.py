@@ -5,7 +5,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -45,7 +45,7 @@ class Document:
     text: str
     title: str | None = None
     pages: tuple[int, ...] = ()
-    links: tuple[Link, ...] = ()
+    links: tuple[Link, ...] = field(default=(), compare=False)  # the same words are the same document
 
     def to_list(self) -> list[Any]:
         """As the hosts keep it."""

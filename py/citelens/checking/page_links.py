@@ -65,7 +65,7 @@ class _Notes:
         self._root = root
         base = next((node for node in root.children if isinstance(node, Node) and "base" in node.roles), None)
         self._base = base.get("href") if base else None
-        self._targets: dict[str, Node] | None = None
+        self._targets: dict[str, tuple[Node, Node]] | None = None
 
     def address(self, href: str) -> str:
         try:
@@ -77,7 +77,8 @@ class _Notes:
         """The address and the words of the note that `href` names. A short note may point on to a full entry."""
         if self._targets is None:
             self._targets = dict(reversed(list(_targets(self._root))))
-        node = self._targets.get(href[1:]) or self._targets.get(unquote(href[1:]))
+        target = self._targets.get(href[1:]) or self._targets.get(unquote(href[1:]))
+        node = _note_of(*target) if target else None
         if node is None or node.tag in _HEADINGS:
             return None
         words = _WAY_BACK.sub("", clean_line(node.text()[: 2 * _LONGEST_NOTE]))[:_LONGEST_NOTE].strip()
@@ -93,11 +94,16 @@ class _Notes:
         return next(filter(None, onward), (None, words))
 
 
-def _targets(node: Node) -> Iterator[tuple[str, Node]]:
-    """Each id's element; or the paragraph around it, if it only marks the place."""
-    for parent in node.descendants():
+def _targets(root: Node) -> Iterator[tuple[str, tuple[Node, Node]]]:
+    """Each id, with its element and that one's parent."""
+    for parent in root.descendants():
         for child in parent.children:
-            if isinstance(child, Node) and (name := child.get("id")):
-                is_marker = child.tag in ("a", "span", "sup") and len(child.text()) < 8
-                opens = parent.tag in ("p", "li", "dd", "div") and parent.text().startswith(child.text())
-                yield name, parent if is_marker and opens and len(parent.children) < 30 else child
+            if isinstance(child, Node) and child.attributes and (name := child.get("id")):
+                yield name, (child, parent)
+
+
+def _note_of(target: Node, parent: Node) -> Node:
+    """The element; or the paragraph that it opens, if it only marks the place."""
+    is_marker = target.tag in ("a", "span", "sup") and len(target.text()) < 8
+    is_paragraph = parent.tag in ("p", "li", "dd", "div") and len(parent.children) < 30
+    return parent if is_marker and is_paragraph and parent.text().startswith(target.text()) else target

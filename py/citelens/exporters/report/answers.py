@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from citelens.exporters import checked
 from citelens.exporters.common import Cited, cited, gaps_in_words, one_line
 from citelens.exporters.markdown import source_numbers
-from citelens.exporters.report.attention import Concern, attention_list, concerns
-from citelens.exporters.report.claims import claim_card, source_line
+from citelens.exporters.report.attention import Concern, attention_list, concerns, gradient_concerns
+from citelens.exporters.report.claims import Unfolded, claim_card, source_line
 from citelens.exporters.report.elements import (
     Content,
     Markup,
@@ -41,10 +41,10 @@ def record_article(record: Record, anchor: str) -> tuple[Markup, int]:
         citations = list(cited(answer, record.origin))
         groups = checked.by_claim(answer, citations)
         claims = [(f"{anchor}-a{place}-c{index}", group) for index, group in enumerate(groups, 1)]
+        unfolded = _unfolded(answer, record.origin)
         found += concerns(claims)
-        answers.append(
-            tag("section.answer", _heading(record, place), _answer(answer, record.origin, citations, claims))
-        )
+        found += gradient_concerns(unfolded.views, {group.claim.id: name for name, group in claims if group.claim})
+        answers.append(tag("section.answer", _heading(record, place), _answer(answer, unfolded, citations, claims)))
     attention = section(f"Needs attention ({len(found):,})", attention_list(found), level=2)
     return tag("article", _header(record), attention, _gaps(record.gaps), answers, id=anchor), len(found)
 
@@ -83,21 +83,20 @@ def _heading(record: Record, place: int) -> Content:
 
 
 def _answer(
-    answer: Answer, origin: Origin, citations: Sequence[Cited], claims: Sequence[tuple[str, checked.CitedClaim]]
+    answer: Answer, unfolded: Unfolded, citations: Sequence[Cited], claims: Sequence[tuple[str, checked.CitedClaim]]
 ) -> Iterator[Content]:
     numbers = source_numbers(citations, answer.gaps)
     yield _scores(answer.scores) if answer.scores else None
     yield _gaps(answer.gaps)
-    drawn, gradients, opened = _gradients(answer, origin)
-    yield drawn
+    yield unfolded.map
     is_marked = any(is_uncovered for _, group in claims for _, is_uncovered in checked.claim_runs(answer, group))
     legend = tag("p.note", tag("mark", "Marked words"), " are those that no passage covers.") if is_marked else None
     cards = (
-        claim_card(answer, group, numbers, anchor, gradients.get(group.claim.id) if group.claim else None)
+        claim_card(answer, group, numbers, anchor, unfolded.claims.get(group.claim.id) if group.claim else None)
         for anchor, group in claims
     )
     yield section("Claims", legend, cards)
-    uncited = (tag("li", each, opened.get(each), dir="auto") for each in checked.uncited_sentences(answer))
+    uncited = (tag("li", each, unfolded.uncited.get(each), dir="auto") for each in checked.uncited_sentences(answer))
     yield section("Sentences that cite nothing", tag("ul.card", uncited))
     counted = {numbers[each.source.id]: each.source for each in citations}
     yield section("Cited sources", tag("ul.card", (_source(counted[number], number) for number in sorted(counted))))
@@ -109,13 +108,12 @@ def _answer(
     )
 
 
-def _gradients(answer: Answer, origin: Origin) -> tuple[Content, dict[str, Content], dict[str, Content]]:
-    """The map, each claim's gradient by its id, and that of each uncited sentence with evidence by its words."""
+def _unfolded(answer: Answer, origin: Origin) -> Unfolded:
     if not answer.gradients:
-        return None, {}, {}
-    from citelens.exporters.report import gradient  # most reports are of unchecked answers
+        return Unfolded((), None, {}, {})
+    from citelens.exporters.report.gradient import unfolded  # most reports are of unchecked answers
 
-    return gradient.parts(answer, origin)
+    return unfolded(answer, origin)
 
 
 def _scores(scores: Scores) -> Markup:

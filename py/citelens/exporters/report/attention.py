@@ -1,7 +1,9 @@
 """What an editor should look at first."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from citelens.exporters import checked
 from citelens.exporters.common import Cited
@@ -10,9 +12,14 @@ from citelens.exporters.report.elements import Content, Markup, badge, tag, verd
 from citelens.summary import plural, source_name
 from citelens.verdicts import QUOTE_MISSING, evidence_of, reason_of, verdict_of
 
+if TYPE_CHECKING:
+    from citelens.gradient.view import StatementView
+
 # Most urgent first.
 _KINDS = {
     "conflict": verdict_badge("conflict"),
+    "origin": badge("conflict", "✗", "Origin differs"),
+    "disputed": badge("conflict", "✗", "Sources disagree"),
     "changed": badge("partial", "!", "Source changed"),
     "unreadable": verdict_badge("unreadable"),
     "link": badge("unreadable", "×", "Link problem"),
@@ -45,6 +52,18 @@ def concerns(claims: Sequence[tuple[str, checked.CitedClaim]]) -> Iterator[Conce
         count = f"Cited for {plural(len(dict(places)), 'claim')}."
         kind = "link" if visit and visit.via == "link" else "unreadable"
         yield _concern(kind, source_name(each.source), anchor, tag("p.note", words(why), " ", count))
+
+
+def gradient_concerns(views: Sequence[StatementView], anchors: Mapping[str, str]) -> Iterator[Concern]:
+    """What only the gradient finds. `anchors` is by claim."""
+    for view in views:
+        for atom in view.atoms if view.claim in anchors else ():
+            anchor = anchors[view.claim or ""]
+            if notes := [tag("p.note", words(each.text)) for each in atom.notes if each.kind == "origin_differs"]:
+                yield _concern("origin", atom.text, anchor, notes)
+            for each in [each for each in atom.excerpts if "contradiction" in each.kind and not each.cited][:1]:
+                note = tag("p.note", words(each.card.name), ": ", words(each.explanation))
+                yield _concern("disputed", atom.text, anchor, tag("blockquote", each.text, dir="auto"), note)
 
 
 def attention_list(found: Sequence[Concern]) -> Markup:

@@ -1,6 +1,9 @@
 """A claim in the report: its words, then each source's passages, verdict and review."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from citelens.exporters import checked
 from citelens.exporters.common import Cited
@@ -22,9 +25,21 @@ from citelens.record import Answer, Citation, Source
 from citelens.summary import source_name
 from citelens.verdicts import QUOTE_MISSING, evidence_of, reason_of, verdict_of, word_diff
 
+if TYPE_CHECKING:
+    from citelens.gradient.view import StatementView
+
 NO_PLACE = "Cited with no place in the text"
 
 _DIFF_TAGS = {"removed": "del", "added": "ins"}
+
+
+class Unfolded(NamedTuple):
+    """An answer's gradients in HTML: a claim's by its id, and an uncited sentence's by its words."""
+
+    views: Sequence[StatementView]
+    map: Content
+    claims: Mapping[str, Content]
+    uncited: Mapping[str, Content]
 
 
 def claim_card(

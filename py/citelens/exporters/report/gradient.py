@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from citelens.exporters.maps import all_numbers, inline_svg, map_of
+from citelens.exporters.report.claims import Unfolded
 from citelens.exporters.report.elements import Content, Markup, dotted, outside_link, section, tag, words
 from citelens.gradient.view import AtomView, ExcerptView, ReferenceView, StatementView, statement_views
 from citelens.record import Answer, Origin
@@ -10,10 +11,11 @@ from citelens.record import Answer, Origin
 _WIDEST = 9  # the style sheet has a class for each count up to this
 
 
-def parts(answer: Answer, origin: Origin) -> tuple[Content, dict[str, Content], dict[str, Content]]:
+def unfolded(answer: Answer, origin: Origin) -> Unfolded:
     views, numbers = [view for view in statement_views(answer, origin) if view.searched], all_numbers(answer, origin)
     uncited = (view for view in views if not view.claim and any(atom.excerpts for atom in view.atoms))
-    return (
+    return Unfolded(
+        views,
         _map(answer, origin, views),
         {view.claim: _gradient(view, numbers) for view in views if view.claim},
         {view.text: _gradient(view, numbers) for view in uncited},
