@@ -1,0 +1,187 @@
+// An audit's checklist. Each line opens on what was found on each page.
+
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { AuditedPage, AuditReport, Factor, Passage } from "../../engine/audit-protocol";
+import type { Auditor } from "../state/audit";
+import type { Store } from "../state/store";
+import { download } from "../transfer";
+import type { Say } from "./app";
+import { GivePage } from "./audit-give";
+import { Icon } from "./icon";
+
+interface Props {
+  store: Store;
+  auditor: Auditor;
+  report: AuditReport;
+  say: Say;
+  /** Shown under the buttons. */
+  children: ComponentChildren;
+}
+
+export function AuditResult({ store, auditor, report, say, children }: Props) {
+  const { summary, notices, prompt, pages, factors, study } = report.audit;
+  const [yours, ...cited] = pages;
+  const busy = !!auditor.tasks.current;
+  const isSupplied = (page: AuditedPage) => auditor.supplied.has(page.source ?? "");
+  const heading = useRef<HTMLHeadingElement>(null);
+  // The button that had the focus has gone with the form.
+  useEffect(() => heading.current?.focus(), [report]);
+  const save = (file: AuditReport["files"][number]) => () => {
+    download(file);
+    say(`Exported ${file.name}`);
+  };
+  return (
+    <>
+      <section class="audit-head">
+        <h2 ref={heading} tabIndex={-1}>
+          {summary}
+        </h2>
+        <p class="hint">
+          Your page: <Named page={yours} />
+        </p>
+        {prompt && (
+          <p class="hint audit-prompt">
+            Prompt: <bdi>{prompt}</bdi>
+          </p>
+        )}
+        {notices.map((notice) => (
+          <p key={notice} class="audit-notice">
+            {notice}
+          </p>
+        ))}
+        <div class="offers">
+          <button type="button" class="button" disabled={busy} onClick={() => auditor.start()}>
+            Audit again
+          </button>
+          <button
+            type="button"
+            class="button"
+            disabled={busy}
+            onClick={() => auditor.set({ report: null, problem: null, asking: null })}
+          >
+            Change page or prompt
+          </button>
+        </div>
+        {children}
+      </section>
+      <section>
+        <h2>Checklist, strongest effect first</h2>
+        <ol class="audit-card">
+          {factors.map((factor) => (
+            <Line key={factor.key} report={report} factor={factor} />
+          ))}
+        </ol>
+      </section>
+      <section>
+        <h2>Cited pages</h2>
+        <ol class="audit-card audit-pages">
+          {cited.map((page) => (
+            <li key={page.number}>
+              <p>
+                <b>{report.labels[page.number]}</b> <Named page={page} />
+              </p>
+              {page.left_out && <p class="hint">Left out. {page.left_out}</p>}
+              {isSupplied(page) && <p class="hint">You supplied this page.</p>}
+              {(isUnread(page) || isSupplied(page)) && !busy && (
+                <GivePage store={store} onGiven={(given) => auditor.supply(page.source ?? "", page.url, given)} />
+              )}
+            </li>
+          ))}
+        </ol>
+      </section>
+      <section>
+        <h2>Export</h2>
+        <div class="offers">
+          {report.files.map((file) => (
+            <button key={file.name} type="button" class="button" onClick={save(file)}>
+              <Icon name="download" />
+              {file.label}
+            </button>
+          ))}
+        </div>
+      </section>
+      <section>
+        <h2>About the study and the measures</h2>
+        {study.map((paragraph) => (
+          <p key={paragraph} class="hint">
+            {paragraph}
+          </p>
+        ))}
+      </section>
+    </>
+  );
+}
+
+function isUnread(page: AuditedPage): boolean {
+  return !page.is_yours && page.status !== "ok" && page.status !== "redirected";
+}
+
+function Line({ report, factor }: { report: AuditReport; factor: Factor }) {
+  const [sign, status] = report.statuses[factor.status];
+  return (
+    <li data-factor={factor.key}>
+      <details>
+        <summary>
+          <span class="audit-name">
+            <Icon name="chevron" />
+            <b>{factor.name}</b>
+            <span class="audit-status" data-status={factor.status}>
+              <span aria-hidden="true">{sign}</span> {status}
+            </span>
+          </span>
+          <span class="hint">{factor.summary}</span>
+          {factor.advice && <span>{factor.advice}</span>}
+        </summary>
+        <ul class="audit-findings">
+          {factor.findings.map((finding) => (
+            <li key={finding.page}>
+              <p>
+                <b>{report.labels[finding.page]}</b> <bdi>{finding.text}</bdi>
+              </p>
+              {finding.passages.map((passage, index) => (
+                <Quoted key={index} passage={passage} />
+              ))}
+            </li>
+          ))}
+        </ul>
+        <p class="hint">
+          {report.studied[factor.key]} Our measure: {factor.measure}
+        </p>
+      </details>
+    </li>
+  );
+}
+
+function Quoted({ passage }: { passage: Passage }) {
+  const { text, start, end, note, link } = passage;
+  const part = (from: number, to?: number) => [...text].slice(from, to).join("");
+  return (
+    <blockquote>
+      <bdi>
+        {part(0, start)}
+        {end > start && <mark>{part(start, end)}</mark>}
+        {part(end)}
+      </bdi>{" "}
+      <span class="hint">
+        {note}
+        {note && link && " · "}
+        {link && <Outward href={link}>Open</Outward>}
+      </span>
+    </blockquote>
+  );
+}
+
+function Named({ page }: { page: AuditedPage }) {
+  const name = <bdi>{page.title ?? page.url ?? (page.number ? "" : page.name)}</bdi>;
+  return page.url ? <Outward href={page.url}>{name}</Outward> : name;
+}
+
+/** `href` is http(s): Python gives no other. */
+function Outward({ href, children }: { href: string; children: ComponentChildren }) {
+  return (
+    <a href={href} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  );
+}
