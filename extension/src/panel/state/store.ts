@@ -14,7 +14,7 @@ import { TabSubject } from "./tab";
 
 const NEW_TAB_MS = 3000;
 
-export type Cover = "pasting" | "report" | "queue" | "settings";
+export type Cover = "pasting" | "report" | "queue" | "settings" | "audit";
 
 export class Store {
   onChange = () => {};

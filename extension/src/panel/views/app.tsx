@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Store } from "../state/store";
 import type { Screen } from "../state/subject";
+import { PageAudit } from "./audit";
 import { ExportBar } from "./export-bar";
 import { Header } from "./header";
 import { ReviewQueue } from "./queue";
@@ -35,6 +36,8 @@ export function App({ store }: { store: Store }) {
           <ReviewQueue store={store} />
         ) : cover === "settings" ? (
           <SettingsScreen store={store} />
+        ) : cover === "audit" ? (
+          <PageAudit store={store} say={say} />
         ) : cover ? (
           <PasteBox onInput={(input) => store.open(input)} />
         ) : screen.kind !== "reading" ? (

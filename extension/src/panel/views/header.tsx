@@ -8,6 +8,7 @@ const COVERS = {
   report: "Report this page",
   queue: "Review queue",
   settings: "Settings",
+  audit: "Page audit",
 };
 
 export function Header({ store, view }: { store: Store; view: View | undefined }) {

@@ -11,6 +11,8 @@ export function MoreMenu({ store }: { store: Store }) {
   const offered = standingOffers(subject, store.access);
   if (subject?.isPage) offered.unshift({ label: "Report this page", run: () => store.show("report") });
   offered.push({ label: "Open the library", run: openLibrary });
+  if (subject?.reading?.view.scopes[0].citations)
+    offered.push({ label: "Audit your page", run: () => store.show("audit") });
   offered.push({ label: "Settings", run: () => store.show("settings") });
   return (
     <>
