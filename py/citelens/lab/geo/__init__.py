@@ -1,0 +1,1 @@
+"""Which of two sources is cited first, when they differ in one factor."""

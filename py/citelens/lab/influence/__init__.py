@@ -1,0 +1,1 @@
+"""Which documents shape an answer, set beside those that it cites."""

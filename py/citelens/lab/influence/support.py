@@ -1,0 +1,74 @@
+"""Whether a reply's cited documents bear it out, by the judge and the scores of `check`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from citelens.checking import checks
+from citelens.checking.documents import Document
+from citelens.checking.scores import uncited_sentences
+from citelens.checking.visits import Fetched
+from citelens.findings import Visit
+from citelens.lab.influence.prompts import Numbered
+from citelens.lab.replies import without_markers
+from citelens.lab.shares import Share, share
+from citelens.readers.draft import Draft, Place, make_record
+from citelens.readers.references import Reference
+from citelens.record import Origin
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`verdict` is that of its cited documents together, and None if it cites none."""
+
+    text: str
+    cited: tuple[int, ...]
+    verdict: str | None
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class Support:
+    statements: tuple[Statement, ...] = ()
+    citations: int = 0
+    precise_citations: int = 0
+
+
+@dataclass(frozen=True)
+class Quality:
+    """ALCE's recall and precision. `overrun` is the share of cited statements that their documents do not cover."""
+
+    recall: Share
+    precision: Share
+    overrun: Share
+
+
+def support(text: str, documents: Numbered) -> Support:
+    """A marker that names no document cites nothing."""
+    prose, markers = without_markers(text)
+    draft = Draft("unknown", text=prose)
+    for at, marker in markers:
+        if cited := [Reference(file_id=str(each), marker=each) for each in marker.numbers if each in documents]:
+            draft.places.append(Place(at, "marker", cited))
+    record = make_record(Origin(kind="api"), [draft])
+    read = Visit(status="ok", checked_at="", via="file")
+    passages = {source.id: documents[int(source.file_id or 0)] for source in record.answers[0].sources}
+    results = {key: Fetched(read, Document(f"{each.title}\n{each.text}", each.title)) for key, each in passages.items()}
+    answer = checks.apply(record, results).answers[0]
+
+    found = {
+        span: Statement(answer.text[slice(*span)], (), None, None) for span in uncited_sentences(answer, answer.claims)
+    }
+    for claim in answer.claims:
+        numbers = dict.fromkeys(each.marker for each in answer.citations if each.claim == claim.id and each.marker)
+        verdict, reason = (claim.check.verdict, claim.check.reason) if claim.check else (None, None)
+        found[claim.start, claim.end] = Statement(answer.text[claim.start : claim.end], tuple(numbers), verdict, reason)
+    counts = (answer.scores.citations, answer.scores.precise_citations) if answer.scores else (0, 0)
+    return Support(tuple(found[span] for span in sorted(found)), *counts)
+
+
+def quality(replies: Sequence[Support]) -> Quality:
+    """Pooled over all the replies. As in `check`, what could not be judged is in no denominator."""
+    verdicts = [each.verdict for reply in replies for each in reply.statements if each.verdict != "unreadable"]
+    supported, cited = verdicts.count("supported"), len(verdicts) - verdicts.count(None)
+    precision = share(sum(each.precise_citations for each in replies), sum(each.citations for each in replies))
+    return Quality(share(supported, len(verdicts)), precision, share(cited - supported, cited))
