@@ -15,7 +15,7 @@ from citelens.audit.formats import WRITERS, written
 from citelens.audit.pages import Read, read_from_dict, read_page
 from citelens.audit.plan import PLAN
 from citelens.audit.results import STATUS_NAMES, STATUS_SIGNS, page_label, study_line
-from citelens.browser_checks import Fields, Payload, Reply, _response, _target
+from citelens.browser_checks import Fields, Payload, Reply, _response, target_of
 from citelens.checking.visits import html_of
 from citelens.errors import InputError
 from citelens.exporters import FORMATS
@@ -105,7 +105,7 @@ def _typed_address(typed: str) -> str:
 
 def _wanted(url: str, sources: list[str], fields: Fields) -> Reply:
     """A check's target, so that it decides what may be asked for. An address that may not has its result already."""
-    target = _target(url, fields)
+    target = target_of(url, fields)
     if refusal := target["result"]:
         target["result"] = _held(Read("refused" if urls.split(url) else "malformed", refusal["detail"], url))
     return target | {"sources": sources}
