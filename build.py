@@ -3,6 +3,8 @@
 python build.py           build dist/chromium, dist/firefox and their zips
 python build.py run       build, then open a browser with the extension on a sample answer
 python build.py test      build, then run the linters, type checkers and all tests (further arguments go to pytest)
+python build.py test --models
+                          also the slow tests, which download and run the real models
 python build.py bench     build, then time the extension from click to list
 python build.py images    redraw the icons and the screenshots in docs/
 """

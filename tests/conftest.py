@@ -1,6 +1,18 @@
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--models", action="store_true", help="also run the tests that download and run real models")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--models"):
+        for item in items:
+            if item.get_closest_marker("models"):
+                item.add_marker(pytest.mark.skip(reason="needs --models"))

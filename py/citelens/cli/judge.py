@@ -4,21 +4,23 @@ import json
 import sys
 from pathlib import Path
 
-from citelens.checking.judging import Passages, judge
+from citelens.checking.judges import RULES, Judge
+from citelens.checking.judging import Passages
 from citelens.cli.safe import printable
 from citelens.errors import InputError
 from citelens.readers.decoding import decode
 from citelens.sentences import sentences
 
 
-def judge_file(path: str) -> int:
-    """Print one row for each row of the file, and return the exit code."""
-    name = "standard input" if path == "-" else path
+def read_rows(path: str) -> str | None:
     try:
-        text = decode(sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes())
+        return decode(sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes())
     except (OSError, InputError) as error:
-        _complain(f"{name}: {error.strerror if isinstance(error, OSError) else error}")
-        return 1
+        _complain(f"{_name(path)}: {error.strerror if isinstance(error, OSError) else error}")
+        return None
+
+
+def judge_rows(text: str, path: str, judge: Judge) -> int:
     code = 0
     indexed: list[str] = []
     passages = Passages(indexed)
@@ -29,7 +31,7 @@ def judge_file(path: str) -> int:
         try:
             row_id, claim, source = _row(line)
         except InputError as error:
-            _complain(f"{name}, line {number}: {error}")
+            _complain(f"{_name(path)}, line {number}: {error}")
             code = 1
             continue
         if source != indexed:
@@ -42,6 +44,8 @@ def judge_file(path: str) -> int:
             "confidence": found.confidence,
             "reason": found.reason,
         }
+        if judge is not RULES:
+            result["judge"] = found.judge
         print(json.dumps(result), flush=True)
     return code
 
@@ -63,6 +67,10 @@ def _row(line: str) -> tuple[object, str, list[str]]:
     if not isinstance(source, list) or not all(isinstance(sentence, str) for sentence in source):
         raise InputError("The source is neither a text nor a list of sentences.")
     return row["id"], claim, source
+
+
+def _name(path: str) -> str:
+    return "standard input" if path == "-" else path
 
 
 def _complain(message: str) -> None:

@@ -25,6 +25,9 @@ _LOOSE_WORD = re.compile(rf"(?<![\w./]){LETTER}++(?!\.\w)")  # not the "com" of 
 # Below this share a language is only in a page's menus, names and quotations.
 _TRACE = 0.15
 _SAMPLE = 4000
+_FEW_WORDS = 12
+# Shorter words, such as "to" and "on", are also those of languages without a list here.
+_ONLY_ENGLISH = frozenset({"of", "is", *(word for word in FUNCTION_WORDS["English"] if len(word) > 2)})
 
 
 class Profile(NamedTuple):
@@ -61,6 +64,17 @@ def differ(claim: Profile, source: Profile) -> bool:
         plainly = _count(claim, ours - theirs) > _count(claim, theirs - ours)
         return plainly and foreign >= 3 and _count(source, ours - theirs) < _TRACE * foreign
     return False
+
+
+def is_english(*texts: Profile) -> bool:
+    """Whether the texts, taken together, are. A few words without a sign of any language pass."""
+    whole = Profile(*(sum(counts, Counter[str]()) for counts in zip(*texts, strict=True)))
+    if not whole.scripts or _main_script(whole) != "Latin":
+        return False
+    english = FUNCTION_WORDS["English"]
+    ours, total = _count(whole, _ONLY_ENGLISH), whole.words.total()
+    foreign = max(_count(whole, words - english) for words in FUNCTION_WORDS.values())
+    return ours >= foreign and (total < _FEW_WORDS or ours >= 0.03 * total)
 
 
 def _main_script(text: Profile) -> str:

@@ -1,6 +1,6 @@
 """From the weights of a claim's sentences to one verdict."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
@@ -51,28 +51,40 @@ class _Decision(NamedTuple):
 _Parts = dict[int, Weight]  # each sentence of the claim, by its offset
 
 
+class Examined(NamedTuple):
+    """The rules' judgement and what it rests on. No `weights` means that a model has nothing to add."""
+
+    judgement: Judgement
+    weights: Sequence[Weight] = ()
+
+
 def judge(claim: str, passages: Passages, *, first: Sequence[int] = (), context: str = "") -> Judgement:
     """What the source says about the claim.
 
     `first` are the sentences that the engine quoted: they lead the evidence, behind a conflicting one only.
     `context` helps to rank and never counts as support.
     """
+    return examine(claim, passages, first, context).judgement
+
+
+def examine(claim: str, passages: Passages, first: Sequence[int] = (), context: str = "") -> Examined:
     if not any(letter.isalnum() for text in passages.texts for letter in text):
-        return Judgement("unreadable", 0.95, "The source has no text.", (), 0, ())
+        return Examined(Judgement("unreadable", 0.95, "The source has no text.", (), 0, ()))
     lead = [index for index in dict.fromkeys(first) if 0 <= index < len(passages.sentences)]
     ranked = passages.rank(claim, context)
     best = [passages.owners[piece] for piece in ranked]
     copy = passages.copy_of(claim, ranked)
     if copy is not None and not (len(claim) <= PIECE and _is_disputed(claim, passages, ranked)):
-        order, shown = _evidence(lead, [copy], best)
-        return Judgement("supported", 0.98, "The source has this sentence word for word.", order, shown, ())
+        order, shown = evidence_order(lead, [copy], best)
+        return Examined(Judgement("supported", 0.98, "The source has this sentence word for word.", order, shown, ()))
 
     parts, unread = _weigh_parts(claim, passages, lead, ranked, context)
     if not parts:
-        return Judgement("not_found", 0.5, "The claim has no words to look for.", _evidence(lead, [], best)[0], 0, ())
-    if _share(parts) < _SUPPORTED and languages.differ(languages.profile(claim), passages.language):
+        reason = "The claim has no words to look for."
+        return Examined(Judgement("not_found", 0.5, reason, evidence_order(lead, [], best)[0], 0, ()))
+    if share_of(parts.values()) < _SUPPORTED and languages.differ(languages.profile(claim), passages.language):
         reason = "The source is in another language than the claim."
-        return Judgement("unreadable", 0.9, reason, _evidence(lead, [], best)[0], 0, ())
+        return Examined(Judgement("unreadable", 0.9, reason, evidence_order(lead, [], best)[0], 0, ()))
     decision = _decide(parts, passages)
     if unread < len(claim) and decision.verdict != "conflict":
         reason = f"The claim has too many figures to compare; only about the first {_FIGURES} were read."
@@ -82,16 +94,17 @@ def judge(claim: str, passages: Passages, *, first: Sequence[int] = (), context:
     rounds = zip_longest(*(weight.basis for weight in parts.values()))
     basis = [passages.owners[piece] for pieces in rounds for piece in pieces if piece is not None]
     if decision.verdict == "conflict" or any(weight.dispute for weight in parts.values()):
-        order, shown = _evidence(about + lead, [], basis + best)[0], min(len(about), _SHOWN)
+        order, shown = evidence_order(about + lead, [], basis + best)[0], min(len(about), _SHOWN)
     elif decision.verdict == "not_found":
-        order, shown = _evidence(lead, [], best)[0], 0
+        order, shown = evidence_order(lead, [], best)[0], 0
     else:
-        order, shown = _evidence(lead, best[:1] + about + basis, best)
-    uncovered = _merged(claim, [*decision.doubted, *_uncovered(parts), (unread, len(claim))])
-    return Judgement(decision.verdict, decision.confidence, decision.reason, order, shown, uncovered)
+        order, shown = evidence_order(lead, best[:1] + about + basis, best)
+    uncovered = merged(claim, [*decision.doubted, *_uncovered(parts), (unread, len(claim))])
+    found = Judgement(decision.verdict, decision.confidence, decision.reason, order, shown, uncovered)
+    return Examined(found, list(parts.values()) if unread == len(claim) else ())
 
 
-def _evidence(lead: list[int], basis: list[int], rest: list[int]) -> tuple[tuple[int, ...], int]:
+def evidence_order(lead: list[int], basis: list[int], rest: list[int]) -> tuple[tuple[int, ...], int]:
     """The sentences in order, and how many of them reach to the end of the basis."""
     # A long quote must not push out the sentence that the verdict rests on.
     ahead = [*lead[: _SHOWN - 1], *basis[:1]] if basis and basis[0] not in lead[:_SHOWN] else []
@@ -142,14 +155,13 @@ def _short_enough(claim: str, start: int, end: int) -> Iterator[tuple[int, Sente
         yield from _short_enough(claim, middle, end)
 
 
-def _share(parts: _Parts) -> float:
-    weights = parts.values()
+def share_of(weights: Collection[Weight]) -> float:
     return sum(len(each.claim.content) * each.share for each in weights) / sum(len(w.claim.content) for w in weights)
 
 
 def _decide(parts: _Parts, passages: Passages) -> _Decision:
     weights = parts.values()
-    share, least = _share(parts), min(weight.share for weight in weights)
+    share, least = share_of(weights), min(weight.share for weight in weights)
     is_found = any(weight.share >= _PARTIAL and weight.basis for weight in weights)
     doubt = _doubt(parts, passages)
     for offset, weight in parts.items():
@@ -198,7 +210,7 @@ def _uncovered(parts: _Parts) -> Iterator[Span]:
         yield from ((offset + start, offset + end) for start, end in weight.lacking)
 
 
-def _merged(claim: str, spans: list[Span]) -> tuple[Span, ...]:
+def merged(claim: str, spans: list[Span]) -> tuple[Span, ...]:
     merged: list[Span] = []
     for start, end in sorted(trim(claim, *span) for span in spans):
         if merged and start <= merged[-1][1]:

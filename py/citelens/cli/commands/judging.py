@@ -4,17 +4,29 @@ from typing import Annotated
 
 import typer
 
+from citelens.cli.judge_options import Endpoint, EndpointModel, Model, ModelFolder, open_judge
+
 app = typer.Typer()
 
 
 @app.command()
 def judge(
     pairs: Annotated[str, typer.Argument(metavar="PAIRS.jsonl", help="A file; - reads standard input.")],
+    model: Model = False,
+    model_folder: ModelFolder = None,
+    endpoint: Endpoint = None,
+    endpoint_model: EndpointModel = None,
 ) -> None:
     """Judge rows {id, claim, source} and print rows {id, verdict, evidence, confidence, reason}.
 
-    A source is a text or a list of sentences. Exit code 1: some row could not be read; the rest were judged.
+    A source is a text or a list of sentences. With a model, each row also names the judge that decided.
+    Exit code 1: some row could not be read, or a model failed and the rules stood in; the rest were judged.
     """
-    from citelens.cli.judge import judge_file
+    from citelens.cli.judge import judge_rows, read_rows
 
-    raise typer.Exit(judge_file(pairs))
+    # The file comes first, so that a mistyped name starts no download.
+    if (text := read_rows(pairs)) is None:
+        raise typer.Exit(1)
+    with open_judge(model, model_folder, endpoint, endpoint_model) as chosen:
+        code = judge_rows(text, pairs, chosen)
+    raise typer.Exit(code)

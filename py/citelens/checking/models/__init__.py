@@ -1,0 +1,1 @@
+"""The optional judges. Each starts from the rules, and may not approve what they object to. See docs/judges.md."""

@@ -1,0 +1,59 @@
+"""The local models: whose they are, and exactly which files. Both are under the Apache 2.0 licence."""
+
+from dataclasses import dataclass
+from importlib import resources
+
+HUB = "https://huggingface.co"
+WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
+MOST_TOKENS = 512  # in a pair
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    size: int
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Model:
+    publisher: str
+    name: str
+    revision: str
+    files: tuple[File, ...]
+
+    def address(self, file: File, hub: str = HUB) -> str:
+        return f"{hub}/{self.publisher}/{self.name}/resolve/{self.revision}/{file.name}"
+
+    def graph(self) -> bytes:
+        """An ONNX graph whose tensors are offsets into the weights. citelens_build.model_graphs writes it."""
+        return (resources.files(__package__) / "graphs" / f"{self.name}.onnx").read_bytes()
+
+
+# Reads (claim, passage) and gives one logit: how relevant the passage is.
+RERANKER = Model(
+    "cross-encoder",
+    "ms-marco-MiniLM-L6-v2",
+    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    (
+        File("config.json", 794, "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc"),
+        File(TOKENIZER, 711_396, "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"),
+        File(WEIGHTS, 90_870_598, "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"),
+    ),
+)
+# Reads (passages, claim) and gives three: contradiction, entailment, neither.
+ENTAILMENT = Model(
+    "cross-encoder",
+    "nli-deberta-v3-xsmall",
+    "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    (
+        File("config.json", 1053, "8d9f07bf7ba54a6fc3b1962483056f94c39dcf188db4cf61843e1c88f94b2342"),
+        File(TOKENIZER, 8_656_624, "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964"),
+        File(WEIGHTS, 283_353_172, "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9"),
+    ),
+)
+MODELS = (RERANKER, ENTAILMENT)
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:,.0f} MB" if size >= 1e7 else f"{size / 1e6:.1f} MB"

@@ -1,0 +1,104 @@
+"""The options that choose a judge, for every command that judges, and what the terminal shows of that judge."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from citelens.cli.options import as_wrong_option
+from citelens.cli.safe import printable
+from citelens.errors import InputError
+
+if TYPE_CHECKING:
+    from citelens.checking.judges import Judge
+
+Model = Annotated[bool, typer.Option("--model", help="Judge with two local models too. Downloads 384 MB, once.")]
+ModelFolder = Annotated[
+    Path | None,
+    typer.Option(file_okay=False, help="Take the local models from this folder. With --model, download them into it."),
+]
+Endpoint = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL",
+        help="Send claims and passages to this OpenAI-compatible endpoint to judge. Its key is CITELENS_API_KEY.",
+    ),
+]
+EndpointModel = Annotated[str | None, typer.Option(metavar="NAME", help="The endpoint's name for its model.")]
+
+
+@contextmanager
+def open_judge(
+    model: bool, model_folder: Path | None, endpoint: str | None, endpoint_model: str | None
+) -> Iterator[Judge]:
+    """The judge that the options ask for, ready to use.
+
+    A model's failure is named on standard error when it first happens. The rules then decide, and the command ends
+    with exit code 1 once its work is done.
+    """
+    if not model and (model_folder, endpoint, endpoint_model) == (None, None, None):
+        from citelens.checking.judges import RULES
+
+        yield RULES
+        return
+    from citelens.native.models import Choice, chosen_judge
+
+    with as_wrong_option():
+        choice = Choice(model=model, model_folder=model_folder, endpoint=endpoint, endpoint_model=endpoint_model)
+    causes: list[str] = []
+
+    def failed(cause: str) -> None:
+        if cause not in causes:
+            causes.append(cause)
+            _say(f"{cause} The rules decide instead.")
+
+    with ExitStack() as stack:
+        try:
+            with _Downloads() as downloads:
+                judge = stack.enter_context(chosen_judge(choice, say=_say, failed=failed, progress=downloads.show))
+        except InputError as error:
+            _say(str(error))
+            raise typer.Exit(1) from None
+        yield judge
+    if causes:
+        raise typer.Exit(1)
+
+
+class _Downloads:
+    """A bar for each file on a terminal, and a line for each quarter of a large one elsewhere."""
+
+    def __init__(self) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        columns = (progress.BarColumn(), progress.DownloadColumn(), progress.TimeRemainingColumn())
+        console = Console(stderr=True)
+        self._bars = progress.Progress("{task.description}", *columns, console=console, redirect_stdout=False)
+        self._tasks: dict[str, progress.TaskID] = {}
+        self._quarters: dict[str, int] = {}
+
+    def __enter__(self) -> _Downloads:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._tasks:
+            self._bars.stop()
+
+    def show(self, label: str, done: int, size: int) -> None:
+        if sys.stderr.isatty():
+            if label not in self._tasks:
+                self._bars.start()
+                self._tasks[label] = self._bars.add_task(label, total=size)
+            self._bars.update(self._tasks[label], completed=done)
+        elif size > 1e7 and 4 * done // size > self._quarters.get(label, 0):
+            self._quarters[label] = 4 * done // size
+            _say(f"{label}: {done / 1e6:.0f} of {size / 1e6:.0f} MB")
+
+
+def _say(message: str) -> None:
+    print(printable(f"citelens: {message}"), file=sys.stderr)

@@ -1,0 +1,154 @@
+"""Downloading and running local models, on tiny ones."""
+
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import onnx
+import pytest
+from typer.testing import CliRunner
+
+import loopback
+import tiny_models
+from citelens.checking.judges import NoReplyError
+from citelens.checking.models import catalog
+from citelens.cli.app import app
+from citelens.errors import InputError
+from citelens.native.models import choosing, store
+from citelens.native.models.running import Runner
+
+ROW = {"id": 1, "claim": "The bridge opened to traffic in spring.", "source": "In spring the new bridge opened."}
+PAIRS = [("the bridge opened .", "tolls rose"), ("opened bridge the .", "tolls rose"), ("the tolls " * 150, "rose")]
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    return tiny_models.make(tmp_path_factory.mktemp("published"))
+
+
+@pytest.fixture
+def hub(tiny, tmp_path, monkeypatch):
+    with loopback.serving() as site:
+        tiny_models.serve(site, tiny)
+        monkeypatch.setattr(catalog, "MODELS", tiny)
+        monkeypatch.setenv("HF_ENDPOINT", site.url("/"))
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+        yield site
+
+
+def judge(*options):
+    done = CliRunner().invoke(app, ["judge", "-", *map(str, options)], json.dumps(ROW), catch_exceptions=False)
+    return done.exit_code, [json.loads(line) for line in done.stdout.splitlines()], done.stderr
+
+
+def weights(model):
+    return model.files[-1], model.address(model.files[-1], ""), (model.folder / catalog.WEIGHTS).read_bytes()
+
+
+def test_the_models_are_downloaded_once_and_then_judge(hub, tmp_path):
+    code, rows, err = judge("--model")
+    assert (code, rows[0]["judge"], rows[0]["evidence"]) == (0, "models", [0])
+    assert f"MB of models to {tmp_path / 'citelens' / 'models'}" in err
+    assert len(hub.requests) == 6
+    assert judge("--model") == (0, rows, "")
+    assert len(hub.requests) == 6
+
+
+def test_a_folder_alone_downloads_nothing(hub, tiny, tmp_path):
+    assert judge("--model-folder", tiny[0].folder.parent)[1][0]["judge"] == "models"
+    code, rows, err = judge("--model-folder", tmp_path / "empty")
+    assert (code, rows, hub.requests) == (1, [], [])
+    assert "Add --model to download" in err
+
+
+def test_offline_mode_and_a_missing_input_download_nothing(hub, monkeypatch):
+    assert CliRunner().invoke(app, ["judge", "no-such-file", "--model"]).exit_code == 1
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    assert "HF_HUB_OFFLINE" in judge("--model")[2]
+    assert not hub.requests
+
+
+def test_the_extra_names_itself(hub, monkeypatch):
+    monkeypatch.setattr(choosing, "find_spec", lambda name: name != "onnxruntime")
+    code, _, err = judge("--model")
+    assert code == 1
+    assert "need onnxruntime" in err
+    assert "citelens[models]" in err
+
+
+def test_another_file_in_the_folder_is_refused_and_left_alone(hub, tiny, tmp_path):
+    shutil.copytree(tiny[0].folder.parent, tmp_path / "own")
+    path = tmp_path / "own" / tiny[1].name / catalog.WEIGHTS
+    path.write_bytes(other := path.read_bytes()[:-1] + b"x")
+    code, _, err = judge("--model", "--model-folder", tmp_path / "own")
+    assert (code, path.read_bytes()) == (1, other)
+    assert f"{path} is damaged or of another version" in err
+
+
+@pytest.mark.parametrize("honours_range", [True, False])
+def test_an_interrupted_download_resumes(hub, tiny, tmp_path, honours_range):
+    file, path, data = weights(tiny[0])
+    working = hub.routes[path]
+    hub.routes[path] = (200, {"Content-Length": str(len(data))}, data[:1000])
+    with pytest.raises(InputError, match="Run again to resume"):
+        store.download(tiny[0], file, tmp_path, lambda *_: None)
+    assert file in store.absent(tiny[0], tmp_path)
+
+    hub.routes[path], seen = working if honours_range else (200, {}, data), []
+    store.download(tiny[0], file, tmp_path, lambda _, done, size: seen.append((done, size)))
+    assert hub.requests[-1].headers["Range"] == "bytes=1000-"
+    assert (seen[0], seen[-1]) == ((1000, len(data)), (len(data), len(data)))
+    assert [each.read_bytes() for each in (tmp_path / tiny[0].name).iterdir()] == [data]
+
+
+@pytest.mark.parametrize("change", [lambda data: data[::-1], lambda data: data * 2])
+def test_a_wrong_download_is_discarded(hub, tiny, tmp_path, change):
+    file, path, data = weights(tiny[0])
+    hub.routes[path] = (200, {}, change(data))
+    with pytest.raises(InputError, match="wrong checksum"):
+        store.download(tiny[0], file, tmp_path, lambda *_: None)
+    assert not list((tmp_path / tiny[0].name).iterdir())
+
+
+def test_a_hub_without_the_model_is_named(hub):
+    hub.routes.clear()
+    code, _, err = judge("--model")
+    assert (code, len(hub.requests)) == (1, 1)
+    assert "the hub answered 404" in err
+
+
+def test_two_runs_at_once_download_once(hub, tiny, tmp_path):
+    file = tiny[0].files[-1]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda _: store.download(tiny[0], file, tmp_path, lambda *_: None), range(2)))
+    assert len(hub.requests) == 1
+    assert file not in store.absent(tiny[0], tmp_path)
+
+
+@pytest.mark.parametrize("which", [0, 1])
+def test_both_hosts_give_the_same_logits(tiny, which):
+    model, folder = tiny[which], tiny[which].folder.parent
+    native = np.array(Runner(tiny, folder).logits(model.name, PAIRS))
+    assert np.abs(native[0] - native[1]).max() > 1e-4  # the words' order counts
+    assert np.allclose(native, tiny_models.web_logits(model, folder, PAIRS), atol=1e-5)
+
+
+def test_a_pair_of_any_length_is_read(tiny):
+    runner = Runner(tiny, tiny[0].folder.parent)
+    for model in tiny:
+        assert np.isfinite(runner.logits(model.name, [("the . " * 2000, "rose " * 600), ("", "")])).all()
+
+
+def test_a_model_that_does_not_load_is_a_failure_that_a_judge_can_survive(tiny, tmp_path):
+    with pytest.raises(NoReplyError, match=f"{tiny[0].name} failed"):
+        Runner(tiny, tmp_path).logits(tiny[0].name, PAIRS)
+
+
+@pytest.mark.parametrize("model", catalog.MODELS, ids=lambda model: model.name)
+def test_the_shipped_graphs_point_into_the_pinned_weights(model):
+    tensors = onnx.load_from_string(model.graph()).graph.initializer
+    places = [{entry.key: entry.value for entry in each.external_data} for each in tensors if each.external_data]
+    assert {place["location"] for place in places} == {catalog.WEIGHTS}
+    assert max(int(place["offset"]) + int(place["length"]) for place in places) == model.files[-1].size
