@@ -1,7 +1,10 @@
 """Downloading and running local models, on tiny ones."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -139,6 +142,14 @@ def test_a_pair_of_any_length_is_read(tiny):
     runner = Runner(tiny, tiny[0].folder.parent)
     for model in tiny:
         assert np.isfinite(runner.logits(model.name, [("the . " * 2000, "rose " * 600), ("", "")])).all()
+
+
+def test_the_runtimes_telemetry_is_off_before_it_loads(tiny, monkeypatch):
+    check = "import sys, citelens.native.models.running; sys.exit('onnxruntime' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    Runner(tiny, tiny[0].folder.parent).logits(tiny[0].name, PAIRS[:1])
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 
 def test_a_model_that_does_not_load_is_a_failure_that_a_judge_can_survive(tiny, tmp_path):

@@ -7,7 +7,6 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from citelens.checking.judges import NoReplyError, Pair
@@ -39,6 +38,10 @@ class Runner:
 
 class _Loaded:
     def __init__(self, graph: bytes, folder: Path) -> None:
+        # Unless this is set before it loads, onnxruntime keeps a device id and reports its use to Microsoft.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
@@ -46,7 +49,6 @@ class _Loaded:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._weights = np.memmap(folder / WEIGHTS, mode="r")
         options.add_external_initializers_from_files_in_memory([WEIGHTS], [self._weights], [len(self._weights)])
-        onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
     def logits(self, first: str, second: str) -> list[float]:
