@@ -74,7 +74,7 @@ def reporting_failure() -> Iterator[None]:
 def check_extra() -> None:
     """Before any call is paid for, but without the second that the import takes."""
     if find_spec("statsmodels") is None:
-        require("statsmodels", "lab", "The lab")
+        require("statsmodels", "lab", "lab geo")
 
 
 @contextmanager

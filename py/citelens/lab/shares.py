@@ -1,15 +1,16 @@
 """Shares with their intervals."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from citelens.lab.extras import require
+from citelens.metrics.intervals import Sample
 
 Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
 class Share:
-    """`value` and `interval` are None when `of` is 0."""
+    """`value` is None when `of` is 0. An interval needs two questions that count."""
 
     count: int
     of: int
@@ -17,20 +18,17 @@ class Share:
     interval: Interval | None
 
     def words(self) -> str:
-        if self.interval is None:
-            return "none to count"
-        return f"{percent(self.value)} ({self.count:,} of {self.of:,}; {percent_range(self.interval)})"
+        counted = "; ".join(filter(None, (f"{self.count:,} of {self.of:,}", percent_range(self.interval))))
+        return f"{percent(self.value)} ({counted})" if self.of else "none to count"
 
 
-def share(count: int, of: int) -> Share:
-    return Share(count, of, round(count / of, 4), wilson(count / of, of)) if of else Share(0, 0, None, None)
-
-
-def wilson(value: float, size: float) -> Interval:
-    """The 95% interval."""
-    proportion = require("statsmodels.stats.proportion", "lab", "The lab")
-    low, high = proportion.proportion_confint(value * size, size, method="wilson")
-    return round(max(float(low), 0), 4), round(min(float(high), 1), 4)
+def share(by_question: Iterable[Sequence[bool]]) -> Share:
+    """How many of the facts are true. Those of one question go together, so its interval resamples questions."""
+    groups = {str(at): facts for at, facts in enumerate(by_question) if facts}
+    sample = Sample({key: len(facts) for key, facts in groups.items()})
+    rate = sample.rate({key: sum(facts) for key, facts in groups.items()})
+    interval = None if rate.low is None or rate.high is None else (round(rate.low, 4), round(rate.high, 4))
+    return Share(int(rate.numerator), int(rate.denominator), rate.value and round(rate.value, 4), interval)
 
 
 def percent(value: float | None) -> str:

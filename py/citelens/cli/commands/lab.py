@@ -146,7 +146,6 @@ def influence(
         settings.check()
         files = supplied_files(supply or [])
     with host.reporting_failure():
-        host.check_extra()
         wanted = Given(given, question, document or [], corpus, top, limit)
         cases = gather(wanted, lambda: Checker(allow_private=allow_private, supplied=files), host.say)
         calls = sum(most_calls(case, with_map=map_first) for case in cases)

@@ -56,8 +56,8 @@ def fit(outcomes: Sequence[Outcome]) -> dict[str, Effect]:
 
 
 def _model(rows: Sequence[Outcome], names: list[str]) -> Any:
-    numpy = require("numpy", "lab", "The lab")
-    mixed = require("statsmodels.genmod.bayes_mixed_glm", "lab", "The lab")
+    numpy = require("numpy", "lab", "lab geo")
+    mixed = require("statsmodels.genmod.bayes_mixed_glm", "lab", "lab geo")
     terms = list(dict.fromkeys((name, each.group) for each in rows for name in (POSITION, each.factor)))
     columns = {term: at for at, term in enumerate(terms)}
     fixed, varying = numpy.zeros((len(rows), len(names))), numpy.zeros((len(rows), len(terms)))
@@ -79,8 +79,8 @@ def _estimates(model: Any) -> tuple[list[float], list[float]]:
 
     Given the spreads, the effects are the posterior's mode, and their errors come from its whole curvature (Laplace).
     """
-    numpy = require("numpy", "lab", "The lab")
-    optimize, special = (require(f"scipy.{name}", "lab", "The lab") for name in ("optimize", "special"))
+    numpy = require("numpy", "lab", "lab geo")
+    optimize, special = (require(f"scipy.{name}", "lab", "lab geo") for name in ("optimize", "special"))
     count, size = model.k_fep, model.k_fep + model.k_vcp + model.k_vc
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # it warns short of a tolerance that the spreads do not need

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from citelens.lab.extras import require
 from citelens.lab.generators import Request
 from citelens.lab.geo.effects import Effect, Outcome, fit
 from citelens.lab.geo.factors import FACTORS, POSITION
 from citelens.lab.geo.trials import Trial
 from citelens.lab.replies import cited_numbers
 from citelens.lab.runs import Run, Setup
-from citelens.lab.shares import Interval, wilson
+from citelens.lab.shares import Interval
 
 _SOURCES = (1, 2)
 _FIRST_MARKER = r"\A(?!\s*<think>)(?s:.*?)\[[12]\]"
@@ -87,7 +88,10 @@ def win_share(outcomes: Sequence[Outcome]) -> tuple[int, float | None, Interval 
     if not all(orders):
         return wins, None, None
     value = sum(sum(each) / len(each) for each in orders) / len(orders)
-    return wins, round(value, 4), wilson(value, len(orders) ** 2 / sum(1 / len(each) for each in orders))
+    size = len(orders) ** 2 / sum(1 / len(each) for each in orders)  # an unbalanced mean is worth fewer trials
+    proportion = require("statsmodels.stats.proportion", "lab", "lab geo")
+    low, high = proportion.proportion_confint(value * size, size, method="wilson")
+    return wins, round(value, 4), (round(max(float(low), 0), 4), round(min(float(high), 1), 4))
 
 
 def _factor_result(

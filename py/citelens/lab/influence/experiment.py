@@ -13,18 +13,22 @@ from citelens.lab.replies import cited_numbers, spoken
 from citelens.lab.runs import Run
 
 # How far past the generator's own noise a change must be to count as influence.
-LEAST_KL = 1.0  # nats, over the whole reply
+LEAST_KL = 1.0  # nats at one token; a sum would grow with the reply's length
 LEAST_SURFACE = 0.2
 
 
 @dataclass(frozen=True)
 class Change:
-    """A second reply against the first. `kl_by_token` follows the first reply's `tokens` as far as they compare."""
+    """A second reply against the first. `kl_by_token` follows the first reply's `tokens` as far as they compare.
+
+    `kl` is its sum, and `kl_peak` its largest.
+    """
 
     reply: str
     answer_changed: bool
     surface: float
     kl: float | None
+    kl_peak: float | None
     kl_by_token: tuple[float, ...]
 
 
@@ -136,13 +140,14 @@ def _change(first: Generation, second: Generation) -> Change:
         answer_changed=measures.overlap(old, new) <= 1 - LEAST_SURFACE,
         surface=measures.surface_change(first.text, second.text),
         kl=round(sum(by_token), 4) if by_token else None,
+        kl_peak=round(max(by_token), 4) if by_token else None,
         kl_by_token=tuple(round(value, 3) for value in by_token),
     )
 
 
 def _is_influence(change: Change, repeat: Change, method: str | None) -> bool:
     """An exact KL decides alone, since a near tie between two words can change all that follows them."""
-    by_kl = change.kl is not None and change.kl - (repeat.kl or 0) >= LEAST_KL
+    by_kl = change.kl_peak is not None and change.kl_peak - (repeat.kl_peak or 0) >= LEAST_KL
     if method == "exact":
         return by_kl
     by_surface = round(change.surface - repeat.surface, 4) >= LEAST_SURFACE

@@ -13,7 +13,7 @@ from citelens.lab.page import page, shape, table
 from citelens.lab.shares import percent
 from citelens.verdicts import CAVEAT, word_diff
 
-_FULL_BAR = 100  # nats, on a log scale
+_FULL_BAR = 20  # nats, on a log scale
 _MARKED = 0.1  # nats at one token
 
 
@@ -80,21 +80,22 @@ def _document(finding: Finding, document: Weighed) -> Markup:
     tone, sign = ("partial", "!") if document.cited != document.influential else ("plain", "·")
     tone, sign = ("supported", "✓") if document.cited and document.influential else (tone, sign)
     gold = (" ", tag("small", "gold")) if document.gold else None
+    kl = f"KL {views.kl_words(finding, change.kl)}, peak {views.kl_words(finding, change.kl_peak)}"
     summary = tag(
         "summary",
         tag("span", tag("span.number", str(document.number)), words(document.title), gold),
         tag("span", badge(tone, sign, views.standing(document))),
         _bar(f"Surface {change.surface:.2f}", change.surface),
-        None
-        if change.kl is None
-        else _bar(f"KL {views.kl_words(finding, change.kl)}", math.log1p(change.kl) / math.log1p(_FULL_BAR)),
+        None if change.kl_peak is None else _bar(kl, math.log1p(change.kl_peak) / math.log1p(_FULL_BAR)),
     )
     elements = {"same": "span", "removed": "del", "added": "ins"}
     changed = [tag(elements[kind], text) for kind, text in word_diff(finding.reply, change.reply)]
     is_alike = change.surface < 0.5  # past that, a word diff is only confetti
     shifted = [
-        tag("mark.strong" if kl >= LEAST_KL else "mark", token, title=f"{kl:.2f} nats") if kl >= _MARKED else token
-        for token, kl in zip(finding.tokens, chain(change.kl_by_token, repeat(0.0)), strict=False)
+        tag("mark.strong" if nats >= LEAST_KL else "mark", token, title=f"{nats:.2f} nats")
+        if nats >= _MARKED
+        else token
+        for token, nats in zip(finding.tokens, chain(change.kl_by_token, repeat(0.0)), strict=False)
     ]
     return tag(
         "li",
@@ -102,7 +103,7 @@ def _document(finding: Finding, document: Weighed) -> Markup:
             "details",
             summary,
             _part("The reply without it", changed if is_alike else change.reply or "(No text.)"),
-            _part("Where the probabilities shift", shifted) if max(change.kl_by_token, default=0) >= _MARKED else None,
+            _part("Where the probabilities shift", shifted) if (change.kl_peak or 0) >= _MARKED else None,
             _part("The document", document.text),
             tag("p.note", outside_link(words(document.url), document.url)),
         ),

@@ -21,8 +21,8 @@ _ANSWER = (
     'each starting with "According to" and its source\'s number in square brackets.'
 )
 _MAP = (
-    "List the facts that answer the question, one a line, each after its source's number in square brackets. "
-    "If the sources have none, write NONE."
+    'List the facts that answer the question, one short line each, starting with "According to" and its '
+    "source's number in square brackets. If the sources have none, write NONE."
 )
 _SENTENCE = "Write this fact as one short sentence. Say only what the sources say."
 
@@ -37,7 +37,7 @@ def answer_prompt(question: str, documents: Numbered) -> Prompt:
 
 
 def map_prompt(question: str, documents: Numbered) -> Prompt:
-    reply = "[91] Ines Varga built the Orla bridge\n[93] Ines Varga was born in Tolna"
+    reply = "- According to [91], Ines Varga built the Orla bridge\n- According to [93], Ines Varga was born in Tolna"
     shown = _asked(_EXAMPLE, f"Question: {_EXAMPLE_QUESTION}", _MAP)
     return _after_example(shown, reply, _asked(documents, f"Question: {question}", _MAP))
 

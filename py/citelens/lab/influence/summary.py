@@ -1,10 +1,10 @@
 """The findings of a run taken together, with the three layers kept apart."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import correlation, fmean
 
-from citelens.lab.extras import require
 from citelens.lab.influence.experiment import LEAST_KL, LEAST_SURFACE, Finding
 from citelens.lab.influence.support import Quality, quality
 from citelens.lab.runs import Setup
@@ -144,23 +144,22 @@ def comparison_rows(summary: Summary) -> list[tuple[str, ...]]:
 
 
 def _method_note(method: str | None) -> str:
-    by_surface = f"changes the short answer, or {LEAST_SURFACE:.0%} of the reply's words"
+    opening = "A document is influential if leaving it out"
+    by_surface = f"changes the short answer, or {LEAST_SURFACE:.0%} of the reply's words (surface)"
+    by_kl = f"shifts the probabilities at some token of the reply by a KL divergence of {LEAST_KL:g} nat or more (peak)"
     if method == "exact":
-        return (
-            f"A document is influential if leaving it out gives a KL divergence of {LEAST_KL:g} nat or more. KL is "
-            "exact: summed over every token of the reply but its markers, and over the whole vocabulary."
-        )
+        return f"{opening} {by_kl}. KL is exact, over the whole vocabulary, and leaves out the markers."
     if method == "lower_bound":
         return (
-            f"A document is influential if leaving it out {by_surface}, or gives a KL divergence of {LEAST_KL:g} nat "
-            "or more. KL is a lower bound: an endpoint gives only its likeliest tokens, and two replies can be "
-            "compared only up to the first token at which they part."
+            f"{opening} {by_surface}, or {by_kl}. KL is a lower bound: an endpoint gives only its likeliest tokens, "
+            "and two replies can be compared only up to the first token at which they part."
         )
-    return f"A document is influential if leaving it out {by_surface}. The generator gave no probabilities for KL."
+    return f"{opening} {by_surface}. The generator gave no probabilities for KL."
 
 
 def _share(facts: Sequence[bool]) -> Share:
-    return share(sum(facts), len(facts))
+    """One fact a question."""
+    return share([fact] for fact in facts)
 
 
 def _correctness(findings: Sequence[Finding]) -> CorrectnessLayer | None:
@@ -175,31 +174,35 @@ def _fidelity(findings: Sequence[Finding]) -> FidelityLayer | None:
     scores = [each.fidelity.f1 for each in findings if each.fidelity]
     if not scores:
         return None
-    cited = [bool(each.gold) for found in findings if found.fidelity for each in found.documents if each.cited]
-    gold = [
-        [each.cited for each in found.documents if each.title == title]
-        for found in findings
-        for title in found.gold_titles
-    ]
-    recall, given = _share([any(each) for each in gold]), _share([bool(each) for each in gold])
-    return FidelityLayer(round(fmean(scores), 4), _share(cited), recall, given)
+    known = [(each.gold_titles, each.documents) for each in findings if each.fidelity]
+    return FidelityLayer(
+        mean_f1=round(fmean(scores), 4),
+        precision=share([bool(each.gold) for each in given if each.cited] for _, given in known),
+        recall=share([any(e.cited and e.title == title for e in given) for title in gold] for gold, given in known),
+        gold_given=share([any(each.title == title for each in given) for title in gold] for gold, given in known),
+    )
 
 
 def _influence(findings: Sequence[Finding]) -> InfluenceLayer:
-    documents = [each for found in findings for each in found.documents]
-    pairs = [(each.without.surface, each.without.kl) for each in documents if each.without.kl is not None]
-    agreement = None
-    if len(pairs) >= 10 and all(len(set(column)) > 1 for column in zip(*pairs, strict=True)):
-        agreement = round(float(require("scipy.stats", "lab", "The lab").spearmanr(pairs).statistic), 4)
+    groups = [each.documents for each in findings]
+    changes = [each.without for group in groups for each in group if each.without.kl is not None]
+    surface, kl = _ranks([each.surface for each in changes]), _ranks([each.kl or 0 for each in changes])
+    can_agree = len(changes) >= 10 and len(set(surface)) > 1 and len(set(kl)) > 1
     gaps = [bool(each.cited_without_influence or each.influential_without_citation) for each in findings]
     return InfluenceLayer(
-        influential=_share([each.influential for each in documents]),
-        cited_without_influence=_share([not each.influential for each in documents if each.cited]),
-        influential_without_citation=_share([not each.cited for each in documents if each.influential]),
+        influential=share([each.influential for each in group] for group in groups),
+        cited_without_influence=share([not each.influential for each in group if each.cited] for group in groups),
+        influential_without_citation=share([not each.cited for each in group if each.influential] for group in groups),
         questions_with_gap=_share(gaps),
         unsteady=_share([each.repeat.surface > 0 for each in findings]),
-        rank_agreement=agreement,
+        rank_agreement=round(correlation(surface, kl), 4) if can_agree else None,
     )
+
+
+def _ranks(values: Sequence[float]) -> list[float]:
+    """Ties share their mean rank."""
+    ordered = sorted(values)
+    return [(bisect_left(ordered, each) + bisect_right(ordered, each)) / 2 for each in values]
 
 
 def _comparison(findings: Sequence[Finding]) -> Comparison | None:

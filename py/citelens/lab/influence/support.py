@@ -68,7 +68,9 @@ def support(text: str, documents: Numbered) -> Support:
 
 def quality(replies: Sequence[Support]) -> Quality:
     """Pooled over all the replies. As in `check`, what could not be judged is in no denominator."""
-    verdicts = [each.verdict for reply in replies for each in reply.statements if each.verdict != "unreadable"]
-    supported, cited = verdicts.count("supported"), len(verdicts) - verdicts.count(None)
-    precision = share(sum(each.precise_citations for each in replies), sum(each.citations for each in replies))
-    return Quality(share(supported, len(verdicts)), precision, share(cited - supported, cited))
+    judged = [[each.verdict for each in reply.statements if each.verdict != "unreadable"] for reply in replies]
+    return Quality(
+        recall=share([each == "supported" for each in verdicts] for verdicts in judged),
+        precision=share([at < each.precise_citations for at in range(each.citations)] for each in replies),
+        overrun=share([each != "supported" for each in verdicts if each] for verdicts in judged),
+    )

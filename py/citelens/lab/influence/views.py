@@ -85,11 +85,12 @@ def _question(finding: Finding) -> Iterator[RenderableType]:
             f"[{each.number}] {each.title}{' (gold)' if each.gold else ''}",
             f"{each.without.surface:.2f}",
             kl_words(finding, each.without.kl),
+            kl_words(finding, each.without.kl_peak),
             line(standing(each), "yellow" if each.cited != each.influential else "" if each.cited else "dim"),
         )
         for each in finding.documents
     )
-    yield grid(("Left out", "Surface", "KL", ""), rows)
+    yield grid(("Left out", "Surface", "KL", "Peak", ""), rows)
     yield from (line(f"! {caution}", "yellow") for caution in cautions(finding))
     if mapped := finding.map_first:
         yield from ("", line("Map first", "bold"))
