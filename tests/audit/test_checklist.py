@@ -88,8 +88,9 @@ def test_the_users_page_must_be_readable():
 
 def test_what_was_read_survives_the_panels_json():
     read = fetched(page(INTRO, 'It passed <a href="https://lab.example/r">a trial</a>.', "Updated 3 May 2025"))
-    assert read.content.links and read.content.dated
-    assert read_from_dict(json.loads(json.dumps(read.to_dict()))) == read
+    assert read.content.document.links and read.content.dated
+    back = read_from_dict(json.loads(json.dumps(read.to_dict())))
+    assert (back, back.content.document.links) == (read, read.content.document.links)
 
 
 @pytest.mark.parametrize("name", ["html", "markdown"])

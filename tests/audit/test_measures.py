@@ -55,6 +55,7 @@ def test_a_price_in_the_metadata_alone_is_told_but_not_counted():
         ("evidence", 'The steel is safe for food.<sup><a href="#n1">1</a></sup>', 1),
         ("evidence", 'The steel passed <a href="https://lab.example/r">a long trial</a> in the spring.', 1),
         ("evidence", 'You can read <a href="https://www.mine.example/more">our other page</a> on it too.', 0),
+        ("evidence", 'We like <a rel="sponsored" href="https://shop.example/">this one</a> best of all.', 0),
         ("evidence", 'You can buy it <a href="https://www.amazon.com/dp/1">from this shop</a> at any time.', 0),
     ],
 )

@@ -25,6 +25,7 @@ _AROUND = re.compile(
     r"|read (?:more|next)|more stories|author (?:bio|box|info)|about author|skip link|screen reader|visually hidden)\b"
 )
 _VARIABLE = re.compile(r"\$\d")  # it would be read as a price
+_PAID_LINK = re.compile("sponsored", re.IGNORECASE)
 _TEXT_BLOCKS = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "table"})
 _LISTS = frozenset({"ul", "ol", "div", "section", "dl"})
 _PROSE = 60  # characters in a row outside links
@@ -123,7 +124,8 @@ def _pruned(node: Node, sizes: dict[int, _Size], whole: _Size, *, inside: bool) 
             children.append(" " if child.tag in ("span", "a", "code") else Node("br", {}, (), []))
         else:
             children.append(_pruned(child, sizes, whole, inside=inside))
-    return Node(node.tag, node.attributes, tuple(role for role in node.roles if role != "furniture"), children)
+    attributes = {} if _PAID_LINK.search(node.get("rel") or "") else node.attributes  # its words stay, but no link
+    return Node(node.tag, attributes, tuple(role for role in node.roles if role != "furniture"), children)
 
 
 def _is_around(node: Node, size: _Size, whole: _Size, *, inside: bool) -> bool:

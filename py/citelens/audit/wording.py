@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from citelens import sites, urls
+from citelens.audit.pages import site_of
 from citelens.audit.results import Finding, Passage
 from citelens.audit.text import SHOWN, Text
 from citelens.checking.documents import NOTE
@@ -113,6 +113,7 @@ def evidence(page: Text) -> Finding:
     if (lists := _LISTS.get(page.language or "")) is None:
         return _unknown(page)
     notes = [each.span() for each in NOTE.finditer(page.text) if _is_footnote(page.text, each)]
+    notes = sorted({*notes, *((link.start, link.end) for link in page.document.links if link.note)})
     kinds: dict[str, list[tuple[Span, str | None]]] = {
         "naming a test, study or source": [
             (hit, None) for hit in _matches(lists.backing, page.text, page.document.spans)
@@ -155,14 +156,11 @@ def _is_footnote(text: str, note: re.Match[str]) -> bool:
 
 
 def _linked(page: Text) -> Iterator[tuple[Span, str]]:
-    """The links that stand in a sentence of prose, and are not all of it."""
-    prose, done = set(page.prose), 0
-    for words, href in page.content.links:
-        start = page.text.find(words, done, done + 100_000)
-        if start < 0:
-            continue
-        done = start + len(words)
-        sentence, site = page.sentence_at((start, done)), sites.site(urls.host(href) or "")
-        is_part = len(words) < 0.9 * (sentence[1] - sentence[0]) and not _POINTER.match(page.text, *sentence)
-        if sentence in prose and is_part and not _NO_SOURCE.fullmatch(site) and not _AFFILIATE.search(href):
-            yield (start, done), f"Links to {site}"
+    """The links to other sites that stand in a sentence of prose, and are not all of it."""
+    prose = set(page.prose)
+    for start, end, href, _ in page.document.links:
+        site, sentence = site_of(href), page.sentence_at((start, end))
+        if site and site not in page.content.home and not _NO_SOURCE.fullmatch(site) and sentence in prose:
+            is_part = end - start < 0.9 * (sentence[1] - sentence[0]) and not _POINTER.match(page.text, *sentence)
+            if is_part and not _AFFILIATE.search(href or ""):
+                yield (start, end), f"Links to {site}"
