@@ -25,6 +25,7 @@ PROMPTS = ("Best tea, for sleep?", "Café or thé")
         ("a.csv", 'Prompt\r\n"Best tea, for sleep?"\r\nCafé or thé\r\n'),
         ("", 'id,Prompt,intent\n1,"Best tea,\nfor sleep?",buy\n,,\n2,Café or thé,learn\n'),
         ("a.csv", "sep=;\nintent;query\nbuy;Best tea, for sleep?\nlearn;Café or thé"),
+        ("a.csv", '```csv\nOur prompts,\n\nid,prompt\n1,"Best tea, for sleep?"\n2,Café or thé\n```'),
         ("a.csv", '1,"Best tea, for sleep?"\n2,Café or thé'),
         ("", "buy\tBest tea, for sleep?\nlearn\tCafé or thé"),
     ],

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from citelens.checking import reviews
 from citelens.checking.scores import with_scores
-from citelens.exporters.checked import has_findings
 from citelens.findings import Review
 from citelens.library.observations import Observation
 from citelens.metrics.names import page_of, prompt_key
@@ -61,7 +60,7 @@ def combine(old: Observation, new: Observation) -> Observation:
     """The fuller capture, with the latest checks and every review and label of both, at the earlier time."""
     is_better = (_fullness(new.record), _latest(new.answer)) > (_fullness(old.record), _latest(old.answer))
     fuller, thinner = (new.record, old.record) if is_better else (old.record, new.record)
-    record = _with_findings(fuller, thinner) if has_findings(thinner.answers[0]) and fuller != thinner else fuller
+    record = _with_findings(fuller, thinner) if _latest(thinner.answers[0]) and fuller != thinner else fuller
     steps = _review_steps(record)
     earlier: list[Record] = []
     for each in (*old.earlier, *new.earlier, thinner):

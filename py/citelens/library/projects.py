@@ -21,6 +21,8 @@ DEFAULT_ENGINES = ("chatgpt", "perplexity", "claude", "google-ai-overview")
 MOST_PROMPTS = 5000
 MAX_PROMPT_FILE = 5_000_000  # bytes
 _HEADING = re.compile(r"(?:search )?(?:prompts?|questions?|quer(?:y|ies)|keywords?)(?:[ _]text)?:?", re.IGNORECASE)
+_TITLE_ROWS = 10
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _LIST_MARK = re.compile(r"(?:[-*•]|\d{1,4}[.)])\s+")
 
 
@@ -110,8 +112,9 @@ def read_prompts(data: bytes | str, name: str = "") -> tuple[str, ...]:
     text = text.replace("\r\n", "\n").replace("\r", "\n").strip("\n")
     if text[:4].lower() == "sep=":  # Excel's own hint
         text = text.partition("\n")[2]
-    lines = _column(text, is_table=name.lower().endswith((".csv", ".tsv"))) or _lines(text)
-    prompts = _distinct(filter(None, map(tidy, lines)))
+    text = _FENCE.sub("", text).replace("\0", "")
+    column = _column(text, is_table=name.lower().endswith((".csv", ".tsv")))
+    prompts = _distinct(filter(None, map(tidy, _lines(text) if column is None else column)))
     if not prompts:
         raise InputError("The list holds no prompt.")
     return prompts
@@ -127,12 +130,9 @@ def _column(text: str, *, is_table: bool) -> list[str] | None:
     """None for what is better read as lines, in which a comma is part of the prompt."""
     tables = {delimiter: _cells(text, delimiter) for delimiter in "\t;,"}
     for rows in tables.values():
-        if (
-            rows
-            and len(rows[0]) > 1
-            and (headed := [i for i, x in enumerate(rows[0]) if _HEADING.fullmatch(x.strip())])
-        ):
-            return [row[headed[0]] for row in rows[1:] if len(row) > headed[0]]
+        for number, row in enumerate(rows[:_TITLE_ROWS]):
+            if len(row) > 1 and (headed := [index for index, x in enumerate(row) if _HEADING.fullmatch(x.strip())]):
+                return [cells[headed[0]] for cells in rows[number + 1 :] if len(cells) > headed[0]]
     for delimiter, rows in tables.items():
         widths = set(map(len, rows))
         # After a comma in prose comes a space; after one in a table, the next cell.

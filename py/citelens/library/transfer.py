@@ -10,7 +10,7 @@ from citelens.library.projects import Project, project_from
 from citelens.version import VERSION
 
 FORMAT = "citelens-library/1"
-_START = re.compile(r'\s*\{\s*"format"\s*:\s*"citelens-library/')
+_START = re.compile(r'\s*\{(?:[^\n]*,)?\s*"format"\s*:\s*"citelens-library/')
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,9 @@ def read_header(line: str) -> Header:
         fields = json.loads(line.lstrip("\ufeff"))
     except (ValueError, RecursionError):
         raise InputError("The export's first line is not whole JSON. It must keep one object on each line.") from None
-    if fields["format"] != FORMAT:
+    if fields.get("format") != FORMAT:
         raise InputError(
-            f"The export's format is {fields['format']!r}, and this Citelens reads {FORMAT!r}. Upgrade it."
+            f"The export's format is {fields.get('format')!r}, and this Citelens reads {FORMAT!r}. Upgrade it."
         )
     count, projects = fields.get("observations"), fields.get("projects")
     if not isinstance(count, int) or not isinstance(projects, list):

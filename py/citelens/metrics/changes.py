@@ -54,7 +54,7 @@ def compare(
     old_sample, new_sample, both = Sample(sizes[0]), Sample(sizes[1]), Sample(*sizes, weights=(-1, 1))
     old, new = _citing(before), _citing(after)
     # Judged by the whole period: a site that only a left-out prompt cites is still neither new nor lost.
-    ever_before, ever_after = (set[str]().union(*(each.sites() for each in side)) for side in sides)
+    ever_before, ever_after = ({source[0] for each in side for source in each.cited} for side in sides)
     counted = {site: (len(old.get(site, ())), len(new.get(site, ()))) for site in {*old, *new, *always}}
     moves = {site: now * len(before) - then * len(after) for site, (then, now) in counted.items() if before and after}
     # A move against the root of its counts, so that a big site's wobble does not crowd out a small one's real change.
@@ -84,16 +84,16 @@ def trend(grouped: dict[str, list[Facts]], period: str, sites: Sequence[str]) ->
     """The latest periods that have answers."""
     points = []
     for first, answers in list(grouped.items())[-MOST_PERIODS:]:
-        sample, citing = Sample(Counter([each.group for each in answers])), _citing(answers)
+        sample, citing = Sample(Counter([each.group for each in answers])), _citing(answers, set(sites))
         rates = {site: sample.rate(Counter(citing.get(site, ()))) for site in sites}
         points.append(Point(*periods.bounds(first, period), len(answers), rates))
     return points
 
 
-def _citing(answers: Sequence[Facts]) -> dict[str, list[str]]:
+def _citing(answers: Sequence[Facts], only: set[str] | None = None) -> dict[str, list[str]]:
     """For each site, the prompt of every answer that cites it."""
     found: defaultdict[str, list[str]] = defaultdict(list)
     for each in answers:
-        for site in each.sites():
+        for site in each.sites() if only is None else only.intersection([source[0] for source in each.cited]):
             found[site].append(each.group)
     return found

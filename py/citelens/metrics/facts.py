@@ -6,6 +6,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from citelens.metrics.names import page_of, prompt_key
@@ -13,11 +14,12 @@ from citelens.record import Answer, Citation, Record, counts_as_citation
 from citelens.verdicts import verdict_of
 
 SITE, PAGE = 0, 1
-# A cited source: its site and page, its citations, how many of them were judged and backed, and its address.
-# The address is None where it is "https://" and the page's name. These are plain tuples, for speed.
+# A cited source: its site and page, its citations, how many of them were judged and backed, and how its
+# address is spelled: with "*" for the page's name, or None for "https://*". These are plain tuples, for speed.
 Cited = tuple[str | None, str | None, int, int, int, str | None]
 Seen = tuple[str | None, str | None]
 
+_SITE_OF = itemgetter(SITE)
 _INCOMPLETE = frozenset(
     {"still_streaming", "unknown_markup", "unreadable_frame", "failed_reply", "failed_search", "unplaced_citation"}
 )
@@ -44,7 +46,7 @@ class Facts(NamedTuple):
     with_links: Sequence[Cited] | None  # `cited` if ordinary links counted, where that differs
 
     def sites(self) -> set[str]:
-        return {each[0] for each in self.cited if each[0]}
+        return set(filter(None, map(_SITE_OF, self.cited)))
 
 
 _REPEATED_TEXTS = tuple(map(Facts._fields.index, ("engine", "origin", "group", "prompt")))
@@ -97,11 +99,17 @@ def from_lists(values: Iterable[list[Any]]) -> list[Facts]:
             value[index] = shared(value[index], value[index])
         for index in _REPEATED_LISTS:
             value[index] = shared(items := tuple(value[index]), items)
-        value[_CITED] = [(shared(site, site), page, n, j, b, url) for site, page, n, j, b, url in value[_CITED]]
+        value[_CITED] = [
+            (shared(site, site), page, n, j, b, shared(url, url)) for site, page, n, j, b, url in value[_CITED]
+        ]
         if value[_RETRIEVED]:
             value[_RETRIEVED] = [(shared(site, site), page) for site, page in value[_RETRIEVED]]
         found.append(Facts._make(value))
     return found
+
+
+def address(page: str, spelling: str | None) -> str:
+    return (spelling or "https://*").replace("*", page)
 
 
 def _cited(answer: Answer, citations: Sequence[Citation]) -> list[Cited]:
@@ -113,7 +121,8 @@ def _cited(answer: Answer, citations: Sequence[Citation]) -> list[Cited]:
     found: list[Cited] = []
     for key, verdicts in pages.values():
         (source, page), count = sources[key], verdicts.total()
-        url = source.url if page and source.url != f"https://{page}" else None
+        is_plain = not page or not source.url or source.url == f"https://{page}"
+        url = None if is_plain else (source.url or "").replace("*", "%2A").replace(page or "", "*", 1)
         found.append(
             (source.site, page, count, count - verdicts[None] - verdicts["unreadable"], verdicts["supported"], url)
         )

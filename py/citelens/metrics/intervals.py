@@ -7,7 +7,9 @@ for which the jackknife has a closed form whose cost grows only with the prompts
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import repeat
 from math import inf, pi, sqrt, tan
+from operator import mul
 from typing import NamedTuple
 
 ByPrompt = Mapping[str, float]
@@ -28,16 +30,16 @@ class Sample:
     """The denominators of a figure, by prompt: one for a plain ratio, or several, each with its weight."""
 
     def __init__(self, *denominators: ByPrompt, weights: Sequence[float] = ()) -> None:
-        self._denominators = denominators
-        self._weights = weights or [1 / len(denominators) for _ in denominators]
+        self._denominators, self._weights = denominators, weights
         self._totals = [sum(each.values()) for each in denominators]
         self.total = sum(self._totals)
-        self._prompts = len(denominators[0]) if len(denominators) == 1 else len(set[str]().union(*denominators))
+        self._is_plain = len(denominators) == 1
+        self._prompts = len(denominators[0] if self._is_plain else set[str]().union(*denominators))
         # Leaving out a prompt must leave something in every denominator.
-        self._has_interval = self._prompts > 1 and all(len(each) > 1 for each in denominators)
-        self._pulls: list[dict[str, float]] = []
-        self._products: list[list[float]] = []
-        if self._has_interval:
+        self._has_interval = min(map(len, denominators), default=0) > 1
+        if self._has_interval and self._is_plain:
+            self._pull_squares = sum([(n / (self.total - n)) ** 2 for n in denominators[0].values()])
+        elif self._has_interval:
             pairs = zip(denominators, self._totals, strict=True)
             self._pulls = [{key: n / (total - n) for key, n in each.items()} for each, total in pairs]
             self._products = [[_product(one, other) for other in self._pulls] for one in self._pulls]
@@ -72,35 +74,47 @@ class Sample:
         return Figure(*figure[:3], max(figure.value - half, -1.0), min(figure.value + half, 1.0))
 
     def _measure(self, counts: Sequence[ByPrompt]) -> tuple[Figure, float | None]:
-        sums = [sum(each.values()) for each in counts]
+        """Without prompt i, a ratio r moves by (r * n[i] - count[i]) / (total - n[i]); the first part is r's pull."""
         if not self._totals or not all(self._totals):
-            return Figure(None, sum(sums), self.total), None
-        terms = [weight * part / total for weight, part, total in zip(self._weights, sums, self._totals, strict=True)]
-        figure = Figure(sum(terms), sum(sums), self.total)
+            return Figure(None, sum(sum(each.values()) for each in counts), self.total), None
+        figure, squares = self._plain(counts[0]) if self._is_plain else self._weighted(counts)
         if not self._has_interval:
             return figure, None
-        # Without prompt i, a ratio r moves by r * pull[i] - count[i] / (total - denominator[i]).
-        squares = self._squares(terms, counts) if len(counts) > 1 else self._plain_squares(terms[0], counts[0])
-        return figure, squares * (self._prompts - 1) / self._prompts if squares > 1e-15 else 0.0
+        return figure, squares * (self._prompts - 1) / self._prompts if squares > 1e-12 * (
+            figure.value or 0
+        ) ** 2 else 0.0
 
-    def _plain_squares(self, ratio: float, counts: ByPrompt) -> float:
-        sizes, total = self._denominators[0], self._totals[0]
-        own = sum([y * (y - 2 * ratio * (n := sizes[key])) / (total - n) ** 2 for key, y in counts.items()])
-        return ratio * ratio * self._products[0][0] + own
+    def _plain(self, counts: ByPrompt) -> tuple[Figure, float]:
+        sizes, total, part = self._denominators[0], self.total, sum(counts.values())
+        ratio, squares = part / total, 0.0
+        if self._has_interval:
+            squares = ratio * ratio * self._pull_squares
+            for key, count in counts.items():
+                size = sizes[key]
+                squares += count * (count - 2 * ratio * size) / ((total - size) * (total - size))
+        return Figure(ratio, part, total), squares
 
-    def _squares(self, terms: Sequence[float], counts: Sequence[ByPrompt]) -> float:
+    def _weighted(self, counts: Sequence[ByPrompt]) -> tuple[Figure, float]:
+        weights = self._weights or [1 / len(counts)] * len(counts)
+        sums = [sum(each.values()) for each in counts]
+        terms = [weight * part / total for weight, part, total in zip(weights, sums, self._totals, strict=True)]
+        return Figure(sum(terms), sum(sums), self.total), self._squares(
+            weights, terms, counts
+        ) if self._has_interval else 0.0
+
+    def _squares(self, weights: Sequence[float], terms: Sequence[float], counts: Sequence[ByPrompt]) -> float:
         used = [index for index, term in enumerate(terms) if term]
         squares = sum([terms[one] * terms[other] * self._products[one][other] for one in used for other in used])
         drops: dict[str, float] = {}
         for index in used:
-            sizes, total, weight = self._denominators[index], self._totals[index], self._weights[index]
+            sizes, total, weight = self._denominators[index], self._totals[index], weights[index]
             for key, count in counts[index].items():
                 drops[key] = drops.get(key, 0.0) + weight * count / (total - sizes[key])
         return squares + _product(drops, drops) - 2 * sum([terms[i] * _product(drops, self._pulls[i]) for i in used])
 
 
 def _product(one: Mapping[str, float], other: Mapping[str, float]) -> float:
-    return sum([value * other.get(key, 0.0) for key, value in one.items()])
+    return float(sum(map(mul, one.values(), map(other.get, one, repeat(0.0)))))
 
 
 @cache

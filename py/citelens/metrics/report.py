@@ -66,13 +66,17 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         asked = self.question
-        found = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "question"}
-        for key in ("sites", "uncited_sites"):
-            found[key] = [{"site": each.name, **_figures(each)} for each in found[key]]
-        for key in ("pages", "uncited_pages"):
-            found[key] = [{"page": each.name, "url": each.url, **_figures(each)} for each in found[key]]
+        found = {}
+        for name in (each.name for each in fields(self) if each.name != "question"):
+            value = getattr(self, name)
+            if name in ("sites", "uncited_sites"):
+                found[name] = [{"site": each.name, **_figures(each)} for each in value]
+            elif name in ("pages", "uncited_pages"):
+                found[name] = [{"page": each.name, "url": each.url, **_figures(each)} for each in value]
+            else:
+                found[name] = _plain(value)
         about = {"filters": asked.selection.to_dict(), "period": asked.period, "own": asked.own, "rivals": asked.rivals}
-        return {"format": FORMAT, "citelens": VERSION, **about, **{key: _plain(value) for key, value in found.items()}}
+        return {"format": FORMAT, "citelens": VERSION, **about, **found}
 
 
 def build_report(finder: Finder, question: Question) -> Report:
@@ -165,12 +169,11 @@ def _given_days(finder: Finder, selection: Selection, since: str | None, until: 
 
 
 def _figures(share: Share) -> dict[str, Any]:
-    return dict(list(share._asdict().items())[2:])
+    counts = dict(zip(Share._fields[2:5], share[2:5], strict=True))
+    return counts | dict(zip(Share._fields[5:], map(Figure._asdict, share[5:]), strict=True))
 
 
 def _plain(value: object) -> Any:
-    if isinstance(value, Figure):
-        return dict(zip(Figure._fields, value, strict=True))
     if isinstance(value, tuple) and hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):

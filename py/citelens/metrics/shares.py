@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from heapq import nsmallest
+from heapq import nlargest
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
-from citelens.metrics.facts import Facts
+from citelens.metrics.facts import PAGE, Facts, address
 from citelens.metrics.intervals import Figure, Sample
 
 
@@ -34,98 +36,115 @@ class Shares(NamedTuple):
     engine_count: int
 
 
-# An answer's use of a site or page: the answer, the position of its first source, citations, judged, backed, address.
-_Use = tuple[Facts, int, int, int, int, str | None]
+# An answer's use of a site or page: the answer's prompt and engine, whether it shows what it retrieved, the position of
+# its first source there, and its citations, judged and backed.
+_Use = tuple[str, str, bool, int, int, int, int]
+_UNDEFINED = Figure(None, 0, 0)
 
 
 def shares(answers: Sequence[Facts], column: int, top: int | None, always: Collection[str] = ()) -> Shares:
     """`column` is SITE or PAGE. The most cited come first, and `always` are there whatever their rank."""
+    name_of = itemgetter(column)
+    named, passed = [], []
+    for each in answers:
+        own = set(map(name_of, each.cited))
+        named.append(tuple(own))
+        passed.append(tuple(set(map(name_of, each.retrieved)) - own) if each.retrieved else ())
+    citing, passing = Counter(chain.from_iterable(named)), Counter(chain.from_iterable(passed))
+    del citing[None], passing[None]
+    # Only the rows asked for are measured, with all that tie for the last place, which citations then decide.
+    least = nlargest(top, citing.values())[-1] if top and citing else 0
+    wanted = {name for name, count in citing.items() if count >= least}.union(always)
+    unranked = sorted((-count, name) for name, count in passing.items() if name not in citing)
+    uncited = list(dict.fromkeys([*(name for _, name in unranked[:top]), *(x for x in always if x not in citing)]))
+
     uses: defaultdict[str, list[_Use]] = defaultdict(list)
     passed_over: defaultdict[str, list[str]] = defaultdict(list)
-    by_engine: dict[str, dict[str, int]] = {}
-    citations: Counter[str] = Counter()
-    for facts in answers:
-        own: dict[str, _Use] = {}
-        total = 0
-        for position, source in enumerate(facts.cited, 1):
-            if name := source[1] if column else source[0]:
-                _, _, count, judged, backed, url = source
-                total += count
-                if old := own.get(name):
-                    own[name] = (facts, old[1], old[2] + count, old[3] + judged, old[4] + backed, old[5])
-                else:
-                    own[name] = (facts, position, count, judged, backed, url)
-        for name, use in own.items():
-            uses[name].append(use)
-        if total:
-            counts = by_engine.get(facts.engine) or by_engine.setdefault(facts.engine, {})
-            counts[facts.group] = counts.get(facts.group, 0) + total
-            citations[facts.group] += total
-        if facts.retrieved:
-            for name in {each[column] for each in facts.retrieved}:
-                if name and name not in own:
-                    passed_over[name].append(facts.group)
+    spellings: dict[str, str | None] = {}
+    wanted.update(uncited)
+    for facts, names, others in zip(answers, named, passed, strict=True):
+        if not wanted.isdisjoint(names):
+            _note_uses(facts, column, wanted, uses, spellings)
+        for name in wanted.intersection(others):
+            passed_over[name].append(facts.group)
 
-    measure = _Measure(answers, citations, by_engine, column)
-    ranks = [(-len(found), -sum([use[2] for use in found]), name) for name, found in uses.items()]
-    unranked = [(-len(found), name) for name, found in passed_over.items() if name not in uses]
-    cited = [rank[-1] for rank in (sorted(ranks) if top is None else nsmallest(top, ranks))]
-    uncited = [rank[-1] for rank in (sorted(unranked) if top is None else nsmallest(top, unranked))]
-    cited += [rank[-1] for rank in sorted(rank for rank in ranks if rank[-1] in always) if rank[-1] not in cited]
-    uncited += [name for name in always if name not in uses and name not in uncited]
-    return Shares(
-        [measure.share(name, uses[name], passed_over.get(name, ())) for name in cited],
-        [measure.share(name, (), passed_over.get(name, ())) for name in uncited],
-        len(ranks),
-        len(unranked),
-        len(by_engine),
-    )
+    measure = _Measure(answers, column)
+    ranked = sorted(uses, key=lambda name: (-len(uses[name]), -sum([use[4] for use in uses[name]]), name))
+    cited = [name for rank, name in enumerate(ranked) if top is None or rank < top or name in always]
+
+    def share(name: str) -> Share:
+        url = address(name, spellings[name]) if column == PAGE and name in spellings else None
+        return measure.share(name, url, uses.get(name, ()), passed_over.get(name, ()))
+
+    return Shares(list(map(share, cited)), list(map(share, uncited)), len(citing), len(unranked), len(measure.engines))
+
+
+def _note_uses(
+    facts: Facts, column: int, wanted: set[str], uses: defaultdict[str, list[_Use]], spellings: dict[str, str | None]
+) -> None:
+    group, engine, has_list = facts.group, facts.engine, facts.retrieved is not None
+    seen = set()
+    for position, (site, page, count, judged, backed, spelling) in enumerate(facts.cited, 1):
+        name = page if column else site
+        if name is None or name not in wanted:
+            continue
+        if name in seen:
+            old = uses[name][-1]
+            uses[name][-1] = (group, engine, has_list, old[3], old[4] + count, old[5] + judged, old[6] + backed)
+        else:
+            seen.add(name)
+            uses[name].append((group, engine, has_list, position, count, judged, backed))
+            if column:
+                spellings.setdefault(name, spelling)
 
 
 class _Measure:
-    def __init__(
-        self, answers: Sequence[Facts], citations: Counter[str], by_engine: dict[str, dict[str, int]], column: int
-    ) -> None:
+    def __init__(self, answers: Sequence[Facts], column: int) -> None:
+        by_engine: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for each in answers:
+            if total := sum([source[2] for source in each.cited if source[column]]):
+                by_engine[each.engine][each.group] += total
+        self.engines = list(by_engine)
         self._answers = Sample(Counter([each.group for each in answers]))
         self._citing = Sample(Counter([each.group for each in answers if each.cited]))
-        self._citations = Sample(citations)
-        self._engines = list(by_engine)
+        self._citations = Sample(sum(by_engine.values(), Counter()))
         self._by_engine = Sample(*by_engine.values())
-        self._is_page = bool(column)
+        self._never_first = self._citing.rate({})
 
-    def share(self, name: str, uses: Sequence[_Use], passed_over: Sequence[str]) -> Share:
-        citing, citations, first, positions, listed, judged, backed = (defaultdict[str, int](int) for _ in range(7))
-        by_engine = {engine: defaultdict[str, int](int) for engine in self._engines}
-        for facts, position, count, checked, supported, _ in uses:
-            group = facts.group
-            citing[group] += 1
-            citations[group] += count
-            by_engine[facts.engine][group] += count
-            positions[group] += position
+    def share(self, name: str, url: str | None, uses: Sequence[_Use], passed_over: Sequence[str]) -> Share:
+        by_prompt: tuple[dict[str, int], ...] = {}, {}, {}, {}, {}, {}, {}
+        citing, citations, first, positions, listed, judged, backed = by_prompt
+        by_engine: dict[str, dict[str, int]] = {engine: {} for engine in self.engines}
+        for group, engine, has_list, position, count, checked, supported in uses:
+            if group in citing:
+                citing[group] += 1
+                citations[group] += count
+                positions[group] += position
+            else:
+                citing[group], citations[group], positions[group] = 1, count, position
+            own = by_engine[engine]
+            own[group] = own.get(group, 0) + count
             if position == 1:
-                first[group] += 1
-            if facts.retrieved is not None:
-                listed[group] += 1
+                first[group] = first.get(group, 0) + 1
+            if has_list:
+                listed[group] = listed.get(group, 0) + 1
             if checked:
-                judged[group] += checked
-                backed[group] += supported
+                judged[group] = judged.get(group, 0) + checked
+                backed[group] = backed.get(group, 0) + supported
         retrieved = dict(listed)
         for group in passed_over:
             retrieved[group] = retrieved.get(group, 0) + 1
         return Share(
             name=name,
-            url=((uses[0][5] if uses else None) or f"https://{name}") if self._is_page and uses else None,
+            url=url,
             answers_citing=len(uses),
             citations=sum(citations.values()),
             answers_only_retrieving=len(passed_over),
             answer_rate=self._answers.rate(citing),
             citation_share=self._citations.rate(citations),
             citation_share_by_engine=self._by_engine.rate(*by_engine.values()),
-            first_cited_rate=self._citing.rate(first),
+            first_cited_rate=self._citing.rate(first) if first else self._never_first,
             mean_position=Sample(citing).mean(positions, least=1) if uses else _UNDEFINED,
             cited_when_retrieved=Sample(retrieved).rate(listed) if retrieved else _UNDEFINED,
             backed_rate=Sample(judged).rate(backed) if judged else _UNDEFINED,
         )
-
-
-_UNDEFINED = Figure(None, 0, 0)

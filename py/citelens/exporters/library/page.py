@@ -8,7 +8,7 @@ from citelens import times
 from citelens.exporters.library import chart
 from citelens.exporters.report.elements import Content, Markup, dotted, markup, outside_link, tag, when, words
 from citelens.library.lookup import latest_first, listed
-from citelens.metrics.facts import Facts
+from citelens.metrics.facts import Facts, address
 from citelens.metrics.report import Report
 from citelens.metrics.selection import Finder, Selection
 from citelens.metrics.view import build_view
@@ -150,13 +150,13 @@ def _answer(facts: Facts) -> Markup:
     sources = (
         tag(
             "li",
-            outside_link(words(page), url or f"https://{page}")
+            outside_link(words(page), address(page, spelling))
             if page
             else words(f"{site or 'Unknown site'} (no address)"),
             f" ×{count}" if count > 1 else None,
             **{"data-site": site or "", "data-page": page or ""},
         )
-        for site, page, count, _, _, url in facts.cited
+        for site, page, count, _, _, spelling in facts.cited
     )
     heading = tag("b", words(about.prompt or about.opening or "An empty answer"))
     line = dotted(about.engine, when(about.at), about.totals, outside_link("open", about.url))
