@@ -15,6 +15,7 @@ from citelens.check_view import finding, has_changed, is_unread
 from citelens.checking import checks, reviews
 from citelens.checking.addresses import is_private_url
 from citelens.checking.documents import Document, sha256
+from citelens.checking.judges import RULES, Judge, Replies
 from citelens.checking.visits import Fetched, Response, examine, html_of
 from citelens.claims import readable
 from citelens.errors import InputError
@@ -63,18 +64,43 @@ def read_page(fields: Fields, capture: Payload) -> Reply:
         return _result(examine(replace(response, failure="unsupported", detail=str(error))))
 
 
-def revise(fields: Fields, payload: Payload) -> tuple[Record, list[Reply]]:
+def revise(fields: Fields, payload: Payload, judge: Judge = RULES) -> tuple[Record, list[Reply]]:
     """The record after a review's action and some results, and an entry to keep for each answer that changed."""
     given = json.loads(payload)
     before = record = record_from_dict(given["record"])
     results = {key: fetched for keys, each in given["results"] for fetched in [held_result(each)] for key in keys}
     if change := fields.get("review"):
-        record = _reviewed(record, change, results)
+        record = _reviewed(record, change, results, judge)
     if citation := fields.get("reported"):
         record = _with_source_text(record, citation, results)
-    record = checks.apply(record, results) if results else record
+    record = checks.apply(record, results, judge) if results else record
     changed = (new for old, new in zip(before.answers, record.answers, strict=True) if new != old)
     return record, [_entry(record, answer) for answer in changed if has_findings(answer)]
+
+
+def revise_with_judge(fields: Fields, payload: Payload) -> Reply:
+    from citelens.browser import reading
+
+    judge, replies = chosen_judge(fields, json.loads(payload))
+    record, entries = revise(fields, payload, judge)
+    return asks_of(replies) or {**reading(record, anchored=fields.get("live", False)), "entries": entries}
+
+
+def chosen_judge(fields: Fields, given: Fields) -> tuple[Judge, Replies]:
+    """The judge that a request names, which answers from the `replies` in its payload."""
+    choice, replies = fields.get("judge"), Replies(given.get("replies", {}))
+    if not choice:
+        return RULES, replies
+    from citelens.checking.models.endpoint import EndpointJudge
+    from citelens.checking.models.local import LocalJudge
+
+    is_local = choice["kind"] == "local"
+    return LocalJudge(replies.logits) if is_local else EndpointJudge(choice["model"], replies.complete), replies
+
+
+def asks_of(replies: Replies) -> Reply | None:
+    """While a model's reply is missing, what was judged is provisional, and must not be shown or kept."""
+    return {"kind": "asks", "asks": missing} if (missing := replies.missing) else None
 
 
 def restore(payload: Payload) -> Record:
@@ -112,6 +138,7 @@ HANDLERS: dict[str, Callable[[Fields, Payload], Reply]] = {
     "response": read_response,
     "page": read_page,
     "queue": queue,
+    "judge": revise_with_judge,
 }
 
 
@@ -181,7 +208,7 @@ def held_result(held: Sequence[Any]) -> Fetched:
     return Fetched(Visit(**visit), document and Document.from_list(document))
 
 
-def _reviewed(record: Record, change: Fields, results: Mapping[str, Fetched]) -> Record:
+def _reviewed(record: Record, change: Fields, results: Mapping[str, Fetched], judge: Judge) -> Record:
     _, citation, source = reviews.find_citation(record, change["citation"])
     document = results[source.id].document if source.id in results else None
     if document is None and change["action"] == "correct":
@@ -189,7 +216,7 @@ def _reviewed(record: Record, change: Fields, results: Mapping[str, Fetched]) ->
         texts = [entry.source_text for entry in citation.review.history if entry.source_text] if citation.review else []
         document = Document(texts[-1]) if texts else None
     said: dict[str, Any] = {name: change.get(name) for name in ("note", "verdict", "passage")}
-    return reviews.review(record, citation.id, change["action"], times.now(), document=document, **said)
+    return reviews.review(record, citation.id, change["action"], times.now(), document=document, judge=judge, **said)
 
 
 def _with_source_text(record: Record, citation_id: str, results: Mapping[str, Fetched]) -> Record:

@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from citelens.browser import _file_stem, reading
-from citelens.browser_checks import Fields, Payload, Reply, _entry, held_result, target_of
+from citelens.browser_checks import Fields, Payload, Reply, _entry, asks_of, chosen_judge, held_result, target_of
 from citelens.checking import checks, reviews
 from citelens.checking.documents import Document, Link
-from citelens.checking.judges import RULES, Judge
+from citelens.checking.judges import Judge, Replies
 from citelens.checking.visits import Fetched
 from citelens.errors import InputError
 from citelens.exporters import MAP_FORMATS, export
@@ -45,6 +45,7 @@ class _Call:
     answer: Answer
     results: dict[str, Fetched]
     judge: Judge
+    replies: Replies
 
 
 def view(fields: Fields, payload: Payload) -> Reply:
@@ -149,7 +150,8 @@ def _read(fields: Fields, payload: Payload) -> _Call:
     given: Mapping[str, Any] = json.loads(payload)
     record = record_from_dict(given.get("record", given))
     held = ((keys, _kept_indexed(held_result(each))) for keys, each in given.get("results", ()))
-    return _Call(record, _answer(record, fields), {key: result for keys, result in held for key in keys}, RULES)
+    results = {key: result for keys, result in held for key in keys}
+    return _Call(record, _answer(record, fields), results, *chosen_judge(fields, given))
 
 
 def _kept_indexed(result: Fetched) -> Fetched:
@@ -184,7 +186,7 @@ def _view(record: Record, answer: Answer, only: str | None) -> Reply:
 def _revised(call: _Call, record: Record, answer: Answer, fields: Fields) -> Reply:
     record = replace(record, answers=tuple(answer if each.id == answer.id else each for each in record.answers))
     changed = (new for old, new in zip(call.record.answers, record.answers, strict=True) if new != old)
-    return {
+    return asks_of(call.replies) or {
         **reading(record, anchored=fields.get("live", False)),
         "entries": [_entry(record, each) for each in changed if has_findings(each)],
         "gradient": _view(record, answer, None),

@@ -16,6 +16,7 @@ from citelens.cli.output import format_of
 from citelens.native.capture import capture_source
 from cli.test_extract import run
 from gradient_site import CLAIM, GRANT, answer_text, gradient_site, page
+from scripted_chat import endpoint
 
 SOURCES = {"/blog", "/news", "/garden", "/shop", "/gone"}
 
@@ -178,3 +179,45 @@ def test_the_worker_draws_and_exports_what_the_command_line_does(site, answer):
         assert panel.ask("gradient.export", format=form["name"])["text"] == "".join(
             citelens.export([checked], form["name"])
         )
+
+
+def verdicts_for(messages):
+    """A model that calls every part supported, and quotes the passage with the most of its words."""
+    asked = json.loads(messages[-1]["content"])
+    if "passages" not in asked:
+        return json.dumps({"parts": [asked["claim"]]})
+    best = max(asked["passages"], key=lambda each: len(set(each.split()) & set(asked["claim"].split())))
+    verdicts = [{"part": part, "verdict": "supported", "quotes": [best]} for part in asked["parts"]]
+    return json.dumps({"verdicts": verdicts, "explanation": "It says so in other words."})
+
+
+def paraphrase(site):
+    text = "Sedum is a food plant for wild bees.[1]\n\nMy sedum flowers in late summer."
+    return f"{text}\n\nSources:\n[1] {site.url('/garden')}"
+
+
+def test_an_endpoint_judges_on_the_command_line_and_gets_only_claims(site, tmp_path):
+    (tmp_path / "a.md").write_text(paraphrase(site))
+    with endpoint(lambda body: verdicts_for(body["messages"])) as chat:
+        flags = ("--allow-private", "--endpoint", f"{chat.url}/v1", "--endpoint-model", "m", "-f", "json")
+        code, out, err = run("check", tmp_path / "a.md", *flags)
+    sent = [body["messages"][-1]["content"] for body in chat.bodies]
+    [answer] = json.loads(out)["answers"]
+    [excerpt] = answer["gradients"][0]["atoms"][0]["excerpts"]
+    assert (code, answer["citations"][0]["check"]["judge"], excerpt["judge"]) == (0, "endpoint:m", "endpoint:m")
+    assert (excerpt["kind"], excerpt["explanation"]) == ("support", "The model says: It says so in other words.")
+    assert "other sources" in err and len(sent) == len(set(sent)) and "My sedum" not in "".join(sent)
+
+
+@pytest.mark.parametrize("kind", ["checks.judge", "gradient.build"])
+def test_the_worker_asks_for_a_models_replies_until_it_has_them_all(site, kind):
+    panel = Panel(paraphrase(site))
+    given = {
+        "record": json.loads(panel.record),
+        "results": panel.fetch(panel.ask("plan", allowPrivate=True)),
+        "replies": {},
+    }
+    request = json.dumps({"kind": kind, "answer": panel.answer, "judge": {"kind": "endpoint", "model": "m"}})
+    while (reply := json.loads(handle(request, json.dumps(given))))["kind"] == "asks":
+        given["replies"] |= {each["key"]: verdicts_for(each["messages"]) for each in reply["asks"]}
+    assert '"judge":"endpoint:m"' in reply["entries"][0]["record"]

@@ -86,6 +86,32 @@ export interface Queue {
   verdicts: [kind: string, name: string][];
 }
 
+export type JudgeChoice = { kind: "local" } | { kind: "endpoint"; model: string };
+
+export type Ask = { key: string } & (
+  | { kind: "logits"; model: string; pair: [string, string] }
+  | { kind: "chat"; messages: { role: string; content: string }[] }
+);
+
+/**
+ * What a judge needs of its model first. Make the same call again with every reply so far in the payload, as
+ * `"replies": {key: logits | text | {"error": cause}}`. Only a call that names a `judge` is answered so.
+ */
+export interface Asks {
+  kind: "asks";
+  asks: Ask[];
+}
+
+declare module "./protocol" {
+  interface Calls {
+    /** As `revise`, with a model as the judge. */
+    "checks.judge": {
+      request: { live: boolean; judge: JudgeChoice } & Omit<Revision, "arrivals">;
+      reply: CheckReplies["revise"] | Asks;
+    };
+  }
+}
+
 export type CheckRequest =
   | ({ kind: "plan"; allowPrivate: boolean } & Choice)
   | { kind: "response"; head: Head; allowPrivate: boolean }

@@ -4,7 +4,7 @@
 // A `Target` is fetched like one of a check, so the visitor's cache and guards apply. Ids are opaque, and stay the same
 // until a source changes.
 
-import type { Entry, Target } from "./check-protocol";
+import type { Asks, Entry, JudgeChoice, Target } from "./check-protocol";
 import type { Format, Reading } from "./protocol";
 import type { SourceCard } from "./view";
 
@@ -172,6 +172,9 @@ interface Reach extends About {
 /** An excerpt by its id, or a citation's passage by its place among them. */
 type Passage = About & ({ excerpt: string } | { citation: string; passage?: number });
 
+/** The rules decide unless a `judge` is named. */
+type Judged = { live: boolean; judge?: JudgeChoice };
+
 type Planned = { kind: "plan"; targets: Target[] };
 
 declare module "./protocol" {
@@ -181,14 +184,14 @@ declare module "./protocol" {
     /** The sources that `build` lacks. `listed` adds the uncited ones, and `again` those searched before. */
     "gradient.plan": { request: Chosen & { allowPrivate: boolean; listed?: boolean; again?: boolean }; reply: Planned };
     /** Searches the results, which may come in several calls. A source that is new or changed is checked first. */
-    "gradient.build": { request: Chosen & { live: boolean }; reply: Unfolded };
+    "gradient.build": { request: Chosen & Judged; reply: Unfolded | Asks };
     /** What to fetch next. `fetched` has the addresses of this round so far, and `capped` counts those past the cap. */
     "gradient.references": {
       request: Reach & { allowPrivate: boolean; fetched?: string[] };
       reply: Planned & { capped: number };
     };
     /** Applies the results of `references`. To go deeper, ask that again and pass all the round's results. */
-    "gradient.unravel": { request: Reach & { live: boolean }; reply: Unfolded };
+    "gradient.unravel": { request: Reach & Judged; reply: Unfolded | Asks };
     /** The one target whose result `reader` needs. A PDF's bytes are at its `request`. */
     "gradient.locate": { request: Passage & { allowPrivate: boolean }; reply: Planned };
     /** Without a readable result, it gives the stored passage and a warning. */

@@ -26,6 +26,7 @@ _BEFORE_PUNCTUATION = re.compile(r" (?=[.,;:!?)])")
 _LINE = re.compile(r"[^\n]+")
 _HEADING = re.compile(r"\D+|(?:\D+ )?(?:19|20)\d\d")
 _MOST_CELLS = 5000
+_MOST_JUDGED = 200
 _TYPOGRAPHY = str.maketrans("‘’‚“”„–—−‑", "'''\"\"\"----")
 
 
@@ -75,14 +76,25 @@ class Document:
         """What the judge reads, and the sentence that each of those passages comes from."""
         plain = [without_notes(self.text[start:end]) for start, end in self.spans]
         cells = list(islice(_headed_cells(plain), _MOST_CELLS))
-        return Passages([*plain, *(words for _, words in cells)]), [*range(len(plain)), *(row for row, _ in cells)]
+        passages = Passages([*plain, *(words for _, words in cells)], self.title)
+        return passages, [*range(len(plain)), *(row for row, _ in cells)]
 
     def judge(self, claim: str, *, first: Sequence[int] = (), context: str = "", judge: Judge = RULES) -> Judgement:
         """The judgement, whose `evidence` counts in `spans`."""
         passages, owners = self._index
-        found = judge(claim, passages, first=first, context=context)
+        # A claim that does not split is asked about twice: for its verdict, and for its gradient.
+        question = judge, claim, tuple(first), context
+        if question not in self._judged:
+            if len(self._judged) >= _MOST_JUDGED:
+                self._judged.clear()
+            self._judged[question] = judge(claim, passages, first=first, context=context)
+        found = self._judged[question]
         evidence = [owners[index] for index in found.evidence]
         return replace(found, evidence=tuple(dict.fromkeys(evidence)), shown=len(set(evidence[: found.shown])))
+
+    @cached_property
+    def _judged(self) -> dict[tuple[Judge, str, tuple[int, ...], str], Judgement]:
+        return {}
 
     @property
     def passages(self) -> Passages:

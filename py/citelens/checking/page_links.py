@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import accumulate, islice
 from urllib.parse import unquote, urljoin
 
@@ -35,13 +36,14 @@ def page_links(root: Node, pieces: Sequence[str], text: str) -> tuple[Link, ...]
         return ()
     before = [0, *accumulate(map(len, text.split()))]  # one character parts each word from the next
     notes = _Notes(root)
+    note_at = cache(notes.at)
     links = []
     for href, first, last in counted:
         if first < last <= before[-1]:
             start, end = first + bisect_right(before, first) - 1, last + bisect_left(before, last) - 1
             if not href.startswith("#"):
                 links.append(Link(start, end, notes.address(href)))
-            elif _MARK.fullmatch(text, start, end) and (note := notes.at(href)):
+            elif _MARK.fullmatch(text, start, end) and (note := note_at(href)):
                 links.append(Link(start, end, *note))
     return tuple(sorted(links, key=lambda link: link.start))
 

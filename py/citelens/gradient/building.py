@@ -6,13 +6,15 @@ from typing import Protocol, runtime_checkable
 
 from citelens.checking.checks import context_of, link_base
 from citelens.checking.documents import Document
-from citelens.checking.judges import RULES, Judge
+from citelens.checking.judges import RULES, Judge, NoReplyError
 from citelens.findings import AtomicClaim, Excerpt, Gradient
 from citelens.gradient.atoms import Atom
 from citelens.gradient.excerpts import Question, find_excerpts
 from citelens.gradient.references import Work
 from citelens.gradient.statements import Statement, own_span, statements, unsearched, words_of
 from citelens.record import Answer, Origin
+
+ALSO_SENT = "For the gradient, the same goes for the answer's other sources and for any reference that is followed."
 
 
 @runtime_checkable
@@ -37,6 +39,11 @@ def with_gradients(
     return replace(answer, gradients=tuple(each for each in gradients.values() if each.searched))
 
 
+def judge_for(statement: Statement, judge: Judge) -> Judge:
+    """An endpoint is sent only claims, as its notice says, and no other sentence of the answer."""
+    return RULES if statement.claim is None and judge.name.startswith("endpoint") else judge
+
+
 def question_of(answer: Answer, gradient: Gradient, atom: AtomicClaim) -> Question:
     words, own = words_of(answer.text, atom), own_span(answer.text, atom, gradient)
     is_whole = own[1] - own[0] >= len(words)
@@ -44,7 +51,7 @@ def question_of(answer: Answer, gradient: Gradient, atom: AtomicClaim) -> Questi
 
 
 def _built(answer: Answer, statement: Statement, works: Mapping[str, Work], judge: Judge) -> Gradient:
-    gradient = statement.gradient
+    gradient, judge = statement.gradient, judge_for(statement, judge)
     if works.keys() >= set(gradient.searched) and works:
         gradient = _split(answer.text, gradient, judge)
     cited = {citation.source for citation in statement.citations}
@@ -68,7 +75,10 @@ def _built(answer: Answer, statement: Statement, works: Mapping[str, Work], judg
 def _split(text: str, old: Gradient, judge: Judge) -> Gradient:
     """A judge's parts are used only if they are spans of the claim, in order."""
     claim = text[old.start : old.end]
-    parts = (judge.atoms(claim) if isinstance(judge, Splitter) else None) or []
+    try:
+        parts = (judge.atoms(claim) if isinstance(judge, Splitter) else None) or []
+    except NoReplyError:
+        parts = []
     edges = [[0, *(edge for span in atom.spans for edge in span), len(claim)] for atom in parts]
     is_sound = all(len(each) > 2 and each == sorted(each) for each in edges)
     moved = [Atom(tuple((old.start + start, old.start + end) for start, end in atom.spans)) for atom in parts]

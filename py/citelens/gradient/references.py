@@ -14,6 +14,7 @@ from citelens.gradient.trails import ARXIV_PAGE, DOI_PAGE, work_key
 from citelens.sentences import Span
 
 _MOST = 8  # for one passage
+_LONGEST = 3000  # characters of it
 _MARKS_AFTER = re.compile(rf"(?:[ ,]?(?:{NOTE.pattern}|\[\^\d{{1,3}}\]|[⁰¹²³⁴-⁹]+))*")
 # After a unit or a figure, a raised digit is a power.
 _NUMBERS = re.compile(r"\[\^?(\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9})\]|(?:(?<=[.,;”)])|(?<=[^\W\d]{4}))([⁰¹²³⁴-⁹]{1,3})")
@@ -60,7 +61,8 @@ class Work:
 
     def references(self, span: Span) -> tuple[Reference, ...]:
         text, start = self.document.text, span[0]
-        marks = _MARKS_AFTER.match(text, span[1])
+        span = start, min(span[1], start + _LONGEST)
+        marks = _MARKS_AFTER.match(text, span[1], span[1] + 200)
         end = marks.end() if marks else span[1]
         links = self._links(start, end)
         found = [reference for link in links if (reference := self._linked(link, span))]
@@ -138,7 +140,7 @@ class Work:
                 for number in range(int(first), int(last.rpartition("-")[2] or first) + 1)[:_MOST]:
                     if entry := self.bibliography.numbered.get(number):
                         yield self._entry("number", f"[{number}]", entry)
-                    elif mark[1] and number and re.search(r"[ .,;\]]$", words[: mark.start()]):  # not "list[1]"
+                    elif mark[1] and number and words[mark.start() - 1] in " .,;]”)":  # not "list[1]"
                         yield Reference(form="number", label=f"[{number}]")
 
     def _by_author(self, words: str) -> Iterator[Reference]:

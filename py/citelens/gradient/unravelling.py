@@ -7,7 +7,7 @@ from citelens.checking.checks import GONE
 from citelens.checking.judges import RULES, Judge
 from citelens.checking.visits import Fetched
 from citelens.findings import AtomicClaim, Excerpt, Reference
-from citelens.gradient.building import question_of, unravelled_as
+from citelens.gradient.building import judge_for, question_of, unravelled_as
 from citelens.gradient.excerpts import Question, find_excerpts
 from citelens.gradient.kinds import MAX_DEPTH, PARTIAL
 from citelens.gradient.references import Work
@@ -51,6 +51,7 @@ def unravel(
     changed = {}
     for statement in statements(answer, origin):
         gradient = statement.gradient
+        follower.judge = judge_for(statement, judge)
         atoms: list[AtomicClaim] = []
         for place, atom in enumerate(gradient.atoms):
             if any(excerpt.references for excerpt in atom.excerpts):

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from citelens.cli.judge_options import Endpoint, EndpointModel, Model, ModelFolder, open_judge
 from citelens.cli.options import (
     AllowPrivate,
     CapturedAt,
@@ -50,6 +51,10 @@ def check(
         int,
         typer.Option(metavar="N", help="Follow the sources' own references N deep, up to 3, and read uncited sources."),
     ] = 0,
+    model: Model = False,
+    model_folder: ModelFolder = None,
+    endpoint: Endpoint = None,
+    endpoint_model: EndpointModel = None,
 ) -> None:
     """Fetch the sources, and put each one's own passage and a verdict beside the claim.
 
@@ -61,6 +66,7 @@ def check(
     from citelens.checking.visits import LIMITS
     from citelens.cli.check import check_all, supplied_files
     from citelens.cli.extract import plan_job
+    from citelens.gradient.building import ALSO_SENT
     from citelens.native.checking import Checker
 
     limits = replace(LIMITS, timeout=timeout, link_timeout=timeout) if timeout else LIMITS
@@ -70,7 +76,13 @@ def check(
         checker = Checker(
             links_only=links_only, allow_private=allow_private, supplied=files, limits=limits, cache=cache, depth=depth
         )
-    raise typer.Exit(check_all(job, checker))
+    if links_only and (model or model_folder or endpoint):
+        raise typer.BadParameter("--links-only reads no page, so there is nothing for a judge to do.")
+    with open_judge(model, model_folder, endpoint, endpoint_model) as checker.judge:
+        if endpoint:
+            typer.echo(f"citelens: {ALSO_SENT}", err=True)
+        if code := check_all(job, checker):
+            raise typer.Exit(code)
 
 
 @app.command()
