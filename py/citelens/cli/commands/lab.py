@@ -133,7 +133,7 @@ def influence(
     from citelens.cli import lab as host
     from citelens.cli.check import supplied_files
     from citelens.lab.influence import html, views
-    from citelens.lab.influence.experiment import examine, most_calls
+    from citelens.lab.influence.experiment import examine_all, most_calls
     from citelens.lab.influence.inputs import Given, gather
     from citelens.lab.influence.summary import summed_up
     from citelens.native.checking import Checker
@@ -150,5 +150,5 @@ def influence(
         cases = gather(wanted, lambda: Checker(allow_private=allow_private, supplied=files), host.say)
         calls = sum(most_calls(case, with_map=map_first) for case in cases)
         with host.running("influence", settings, calls, at_most=map_first) as run:
-            findings = [examine(case, run, with_map=map_first) for case in cases]
+            findings = examine_all(cases, run, with_map=map_first)
         host.write(summed_up(findings, run.setup()), settings, views.in_terminal, html.in_html)

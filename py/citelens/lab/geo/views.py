@@ -84,9 +84,11 @@ def _notes(result: GeoResult) -> list[str]:
         "odds ratio is from a mixed-effects logistic model with position apart; 1 is no effect. Intervals are 95%, so "
         "about one in twenty misses by chance."
     ]
+    if any(each.name == POSITION for each in result.factors):
+        notes.append("Position's win share is from pairs of identical sources, and its odds are from all the trials.")
     if any(each.separated for each in result.factors) or (result.position and result.position.separated):
         notes.append(
-            "* No trial went the other way, so the data give the direction and only the model's prior the size."
+            "* Perfectly separated: the trials give the direction, and only the model's prior limits the size."
         )
     if missing := [each.name for each in result.factors if each.win_share is None]:
         notes.append(f"Not measured, for want of a citation in each order: {', '.join(missing)}.")

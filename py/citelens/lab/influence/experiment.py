@@ -1,7 +1,9 @@
 """Answer one question with all its documents, and again without each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from citelens.errors import InputError
 from citelens.lab.generators import Baseline, Generation, Request
 from citelens.lab.influence import measures
 from citelens.lab.influence.cases import Case
@@ -75,6 +77,16 @@ class Finding:
 
 def most_calls(case: Case, *, with_map: bool) -> int:
     return 2 + len(case.documents) + (1 + MOST_UNITS if with_map else 0)
+
+
+def examine_all(cases: Sequence[Case], run: Run, *, with_map: bool) -> list[Finding]:
+    findings = []
+    for case in cases:
+        try:
+            findings.append(examine(case, run, with_map=with_map))
+        except InputError as error:
+            raise InputError(f"Question {case.id}: {error}" if cases[1:] else str(error)) from None
+    return findings
 
 
 def examine(case: Case, run: Run, *, with_map: bool = False) -> Finding:

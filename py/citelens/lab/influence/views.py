@@ -36,7 +36,7 @@ def in_terminal(result: InfluenceResult, width: int) -> Iterator[RenderableType]
 def standing(document: Weighed) -> str:
     if document.cited:
         return "Cited and influential" if document.influential else "Cited, without influence"
-    return "Influential, without citation" if document.influential else "Neither"
+    return "Influential, without citation" if document.influential else "No citation, no influence"
 
 
 def kl_words(finding: Finding, kl: float | None) -> str:
