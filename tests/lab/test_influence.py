@@ -19,7 +19,7 @@ OURS = {"id": "q", **ROW, "context": [{"title": title, "sentences": each} for ti
 ORIGINAL = {"_id": "q", **ROW, "context": [[title, each] for title, each in CONTEXT.items()]}
 HUB = {
     **OURS,
-    "supporting_facts": {"title": ["Orla bridge", "Orla"], "sent_id": [0, 0]},
+    "supporting_facts": {"title": ["Orla Bridge.", "Orla"], "sent_id": [0, 0]},
     "context": {"title": list(CONTEXT), "sentences": list(CONTEXT.values())},
 }
 

@@ -1,6 +1,7 @@
 """A question with its documents, and HotpotQA's files of them."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -46,7 +47,7 @@ def json_rows(text: str) -> Iterator[tuple[str, Any]]:
     else:
         yield from ((f"Row {at}", row) for at, row in enumerate(whole if isinstance(whole, list) else [whole], 1))
         return
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         if line.strip():
             try:
                 row = json.loads(line)

@@ -11,6 +11,7 @@ from citelens.errors import InputError
 from citelens.lab.files import read_document
 from citelens.lab.influence import retrieval
 from citelens.lab.influence.cases import Case, Passage, json_rows, one_line, read_cases
+from citelens.lab.influence.measures import words
 from citelens.lab.influence.prompts import MOST_DOCUMENTS
 from citelens.native.checking import Checker
 from citelens.native.reading import file_bytes, read_all
@@ -57,7 +58,8 @@ def gather(given: Given, checker: Callable[[], Checker], warn: Callable[[str], N
         if len(documents) > MOST_DOCUMENTS:
             raise InputError(f"Question {case.id} has more than the limit of {MOST_DOCUMENTS} documents. Use --top.")
         if documents:
-            ready.append(replace(case, documents=tuple(retrieval.shortened(each, case.question) for each in documents)))
+            documents = tuple(retrieval.shortened(each, case.question) for each in documents)
+            ready.append(replace(case, documents=documents, gold_titles=_as_titled(case.gold_titles, documents)))
         else:
             cause = (
                 "nothing in the corpus shares a word with it" if corpus else "; ".join(case.unread) or "none is given"
@@ -66,6 +68,13 @@ def gather(given: Given, checker: Callable[[], Checker], warn: Callable[[str], N
     if not ready:
         raise InputError("There is no question with a document.")
     return ready
+
+
+def _as_titled(gold: Sequence[str], documents: Sequence[Passage]) -> tuple[str, ...]:
+    """A gold title that no document has stands for one that differs only in case or punctuation."""
+    titles = {each.title for each in documents}
+    loose = {tuple(words(each.title)): each.title for each in documents}
+    return tuple(dict.fromkeys(each if each in titles else loose.get(tuple(words(each)), each) for each in gold))
 
 
 def _from_file(given: Given, path: Path, checker: Callable[[], Checker], warn: Callable[[str], None]) -> list[Case]:
