@@ -77,6 +77,8 @@ def test_the_four_kinds_come_from_all_the_sources():
         (FERRY, f"Is it true that {OTHER[:-1].lower()}?"),
         ("The Oban ferry carries 900 passengers.", "The Mull ferry carries 300 passengers."),
         ("The ferry carries 900 passengers.", "In 1950 the ferry carried 300 passengers."),
+        ("Offers 2 GB of free storage.", "Offers 5 GB of free storage."),
+        ("The plan has 2 GB of storage.", "The plan has 2 GB of storage. Or pay more. The plan has 5 GB of storage."),
         ("Coffee raises blood pressure.", "Yoga lowers blood pressure."),
         ("Coffee raises blood pressure.", "Coffee does not raise blood pressure in habitual drinkers."),
         ("We took the Oban ferry.[1] It carries 900 passengers.", "The bus is new. It carries 50 passengers."),

@@ -17,6 +17,7 @@ from citelens.checking.judging.comparing import Pairing
 from citelens.checking.judging.index import PIECE, keys
 from citelens.checking.judging.terms import NAME, Sentence
 from citelens.findings import Excerpt, Reference, TextPositionSelector, TextQuoteSelector
+from citelens.gradient.grammar import opens_with_verb
 from citelens.gradient.kinds import CONTRADICTION, PARTIAL, SUPPORT, kind_of
 from citelens.gradient.references import Work
 from citelens.sentences import Span
@@ -158,6 +159,10 @@ class _Reading:
                 if self._has_names(index):
                     more.append(_Finding(SUPPORT, index, index, _of_passage(alone.reason)))
             elif alone.verdict == "conflict" and self._is_same_subject(index, alone, words, strictly=True):
+                # A page that has both figures lists two things, unless it gives the second as another work's.
+                has_both = may_support and self._question.sentence.amounts
+                if has_both and not self._work.references(self._document.spans[index]):
+                    continue
                 more.append(_Finding(CONTRADICTION, index, index, alone.reason))
         return more
 
@@ -195,8 +200,10 @@ class _Reading:
         words = self._sentences[index]
         here = set(keys(words))
         lacking = [name for name in self._question.names if not name <= here]
-        others = [name for name in _names(Sentence(words[:PIECE])) if not name <= self._question.keys]
-        return not lacking or (not others and all(name & self._around(index) for name in lacking))
+        return not lacking or (not self._other_names(words) and all(name & self._around(index) for name in lacking))
+
+    def _other_names(self, words: str) -> bool:
+        return any(not name <= self._question.keys for name in _names(Sentence(words[:PIECE])))
 
     def _is_same_subject(self, index: int, found: Judgement, words: str, *, strictly: bool = False) -> bool:
         question, is_lenient = self._question, self._is_cited and not strictly
@@ -206,6 +213,10 @@ class _Reading:
         if (has_figures or not question.sentence.amounts) and theirs and not ours & theirs and (ours or not is_lenient):
             return False
         if not self._has_names(index) or (ours and not is_lenient and _UNDATED.search(words)):
+            return False
+        if not is_lenient and (opens_with_verb(question.words) or opens_with_verb(words)):
+            return False  # "Offers 5 GB" does not say who does
+        if not is_lenient and ours and not has_figures and self._other_names(words):
             return False
         if found.judge != RULES.name:
             return _share(question.keys, set(keys(words)) | self._around(index)) >= _NEAR

@@ -147,6 +147,12 @@ def tense_after_and(words: list[Word], at: int) -> str | None:
     return "singular" if word.endswith("s") and not word.endswith("ss") else "plain"
 
 
+def opens_with_verb(text: str) -> bool:
+    """As a list's items do: "Offers 5 GB of storage"."""
+    words = [Word(each[0].lower(), each[0].lower(), *each.span()) for each in _TOKEN.finditer(text[:80])]
+    return bool(words) and tense(words, 0) in ("singular", "auxiliary")
+
+
 def opens_object(words: list[Word], at: int) -> bool:
     return at < len(words) and (words[at].low in _OBJECT_OPENERS or words[at].text[0].isdigit())
 
