@@ -87,6 +87,20 @@ def test_a_wrapper_with_a_misleading_name_and_a_price_beside_the_prose_are_kept(
     assert fetched(html).content.document.text.endswith(f"{FILLER}\n$79")
 
 
+def test_a_shop_without_landmarks_keeps_only_its_product():
+    shop = """<html lang="en-GB"><div id="header"><a href="/cart">Cart $12.00</a><span>May 29, 2026</span></div>
+    <div><h1>Heron</h1><form><div class="product__price">$89<sup>99</sup></div></form><p>Size: 11.5" x 6.7"</p></div>
+    <section><h2>You may also like</h2><div><a href="/grinder">Grinder</a> $149.00</div></section>
+    <div><h2>Customer reviews (3)</h2><p>I think that it might be better than my old one, which cost $30.</p></div>"""
+    result = audited(shop, rival())
+    assert [factor(result, key).findings[0].text for key in ("price", "specifications", "comparisons", "date")] == [
+        "1 price: $89⁹⁹",
+        '1 figure with a unit: 11.5" x 6.7"',
+        "No comparison",
+        "No date of publication or change",
+    ]
+
+
 def test_a_markdown_draft_is_read_without_its_marks():
     draft = (
         f"# Our kettle\n\nUpdated: 2026-02-03\n\n{INTRO}\n\nIt passed [a trial](https://lab.example/r) in the spring.\n"

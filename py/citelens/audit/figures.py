@@ -28,6 +28,7 @@ _OTHER_MONEY = re.compile(
 _OTHER_UNITS = re.compile(
     rf"{_NUMBER}[ -]?(?:mAh|Ah|V|volts?|amps?|bars?|psi|k?Pa|dBA?|rpm|RPM|Nm|hp|PS|BTU|lumens?|lm|nits|ppi|dpi|fps|MP"
     r"|megapixels?|pixels|px|[KMGT]iB|[kKMG]bps|[kMG]bit/s|mpg|cc|cores?|fl\.? oz|Zoll|Gramm|мм|см|Вт|ГБ)(?!\w)"
+    r'|(?<![\w.,])\d{1,3}(?:\.\d{1,2})?(?:″|["”] ?[x×] ?\d[\d.]{0,5}["”])'
     r"|\bIPX?\d\d?\b|\b\d{3,4} ?[x×] ?\d{3,4}\b"
 )
 _UNIT_IN_LABEL = re.compile(r"\(([^()\t]{1,8})\):?\t(\d[\d.,]*)(?=\t|$)")
@@ -46,6 +47,7 @@ _NO_PRICE_AFTER = re.compile(
 _NO_SPECIFICATION = re.compile(r" (?:ago|read|later|earlier|away|lesezeit|später|entfernt)\b", re.IGNORECASE)
 _READING_TIME = re.compile(r"read(?:ing)? time|lesezeit|lesedauer|\bvor $", re.IGNORECASE)
 _BARE_NUMBER = re.compile(r"[\d.,]+")
+_RAISED_CENTS = re.compile("[⁰¹²³⁴-⁹]{2}")
 _DIGIT = re.compile(r"\d")
 _LARGEST_PRICE = {"yen": 1e8, "won": 1e9, "rupee": 1e8, "rouble": 1e8}
 # Units and currencies are also known by these languages' own words for them.
@@ -105,7 +107,7 @@ def _prices(text: str, found: list[Amount]) -> Iterator[tuple[object, Span]]:
     money += [(each[0], each.span()) for each in _OTHER_MONEY.finditer(text)]
     for key, (start, end) in money:
         if not _NO_PRICE_BEFORE.search(text[max(start - 50, 0) : start]) and not _NO_PRICE_AFTER.match(text, end):
-            yield key, (start, end)
+            yield key, (start, end + 2 if _RAISED_CENTS.match(text, end) else end)
 
 
 def _specifications(text: str, found: list[Amount]) -> Iterator[tuple[object, Span]]:

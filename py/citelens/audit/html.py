@@ -53,9 +53,10 @@ def _main(audit: Audit, name: str) -> Markup:
         tag("p.totals", audit.prompt and ("Prompt: ", words(audit.prompt)), tag("strong", audit.summary)),
         (tag("p.warning.gaps", notice) for notice in audit.notices),
         section("Checklist, strongest effect first", tag("ul.card", map(_line, audit.factors)), level=2),
+        tag("p.caveat", audit.study[0]),
         section("Cited pages", tag("ul.card", map(_page, audit.pages[1:])), level=2),
         section("Findings", (_factor(audit, each) for each in audit.factors), level=2),
-        section("About the study and the measures", (tag("p.about", each) for each in audit.study), level=2),
+        section("About the study and the measures", (tag("p.about", each) for each in audit.study[1:]), level=2),
     )
 
 
@@ -113,4 +114,9 @@ def _finding(page: AuditedPage, finding: Finding) -> Markup:
 def _passage(passage: Passage) -> Markup:
     text, start, end = passage.text, passage.start, passage.end
     quote = tag("bdi", text[:start], tag("mark", text[start:end]), text[end:])
-    return tag("blockquote", quote, " ", tag("small", dotted(passage.note, outside_link("Open", passage.link))))
+    return tag(
+        "blockquote",
+        quote,
+        " ",
+        tag("small", dotted(passage.note and f"({passage.note})", outside_link("Open", passage.link))),
+    )

@@ -7,6 +7,7 @@ from citelens.checking.judging.lexicon import FUNCTION_WORDS
 from citelens.checking.judging.words import HAN, HIRAGANA, KATAKANA, THAI
 
 _BY_SCRIPT = {"Hangul": "Korean", "Han": "Chinese", "Thai": "Thai", "Greek": "Greek", "Hebrew": "Hebrew"}
+_BY_CODE = {"en": "English", "de": "German", "fr": "French", "es": "Spanish", "it": "Italian", "nl": "Dutch"}
 _SMALL_WORDS = 0.08  # of a language's prose are among its listed function words, at the very least
 _UNSPACED = re.compile(f"[{HAN}{HIRAGANA}{KATAKANA}{THAI}]")
 
@@ -25,6 +26,11 @@ def language_of(text: str) -> str | None:
     telling = sum(count for word, count in found[name].items() if len(word) > 2 or word in ("of", "is", "и", "в"))
     is_sure = sum(found[name].values()) >= _SMALL_WORDS * words.total() and telling >= 0.03 * words.total()
     return name if telling and is_sure else None
+
+
+def declared(code: str | None) -> str | None:
+    """For a page with too little prose to tell by, such as a list of specifications."""
+    return _BY_CODE.get((code or "").partition("-")[0].lower())
 
 
 def word_count(text: str) -> int:

@@ -16,13 +16,22 @@ _DESCRIBES = re.compile(
     r"(?:^|[-_])(?:has|with|without|no|is|show)[-_]|^(?:tag|category|topic)-|[-_](?:open|closed|enabled)$|price", re.I
 )
 _FACTS = re.compile(r"pric(?:e|ing)|\bspec(?:s|ifications?)?\b|buy.?box", re.IGNORECASE)
-_OTHERS_WORDS = re.compile(r"\b(?:comments?|commentlist|disqus|respond|(?:customer|user) reviews?)\b")
+_OTHERS_WORDS = re.compile(r"\b(?:comments?|commentlist|disqus|respond|(?:customer|user) reviews?|yotpo|jdgm)\b")
+# A part that has no telling name may still open with such a heading.
+_OTHERS_HEADING = re.compile(
+    r"(?:you (?:may|might) also like|(?:related|similar|recommended) (?:products|items|posts|articles|stories)"
+    r"|customers also \w+|frequently bought together|recently viewed|(?:customer|user) reviews|(?:\d+ )?comments"
+    r"|ähnliche (?:produkte|artikel)|kundenbewertungen|kommentare)[\W\d]*",
+    re.IGNORECASE,
+)
+_SITE_HEADER = re.compile(r"(?:^|, )(?:(?:site|global|main|top) )?header(?: ,|$)")
 _AROUND = re.compile(
     r"\b(?:nav|navbar|navbox|navigation|menu|breadcrumbs?|sidebar|rail|footer|masthead|topbar|toolbar|toc|pagination"
     r"|related|recommended|recommendations?|recirc|popular|trending|upsells?|cross sells?|outbrain|taboola|promo"
-    r"|share|sharing|social|newsletter|subscribe|signup|cookies?|consent|modal|popup|announcement|minicart|ads?"
+    r"|share|sharing|social|newsletter|subscribe|signup|cookies?|consent|modal|popup|announcement|mini ?cart|ads?"
     r"|advertisement|copyright|disclaimer|disclosure|tags|catlinks|editsection|references|reflist|footnotes"
-    r"|read (?:more|next)|more stories|author (?:bio|box|info)|about author|skip link|screen reader|visually hidden)\b"
+    r"|read (?:more|next)|more stories|author (?:bio|box|info)|about author|site info"
+    r"|skip link|screen reader|visually hidden)\b"
 )
 _VARIABLE = re.compile(r"\$\d")  # it would be read as a price
 _PAID_LINK = re.compile("sponsored", re.IGNORECASE)
@@ -50,7 +59,7 @@ def main_part(page: Page) -> Node:
         shown = unhidden if _sizes(unhidden)[id(unhidden)].prose > 2000 else shown
     own = without_comments(shown)
     sizes = _sizes(own)
-    if not sizes[id(own)].prose:  # the comments are the page, as in a forum
+    if not sizes[id(own)].prose and not _facts(own):  # the comments are the page, as in a forum
         own, sizes = shown, _sizes(shown)
     return _narrowed(_pruned(own, sizes, sizes[id(own)], inside=False))
 
@@ -60,7 +69,7 @@ def text_of(part: Node, title: str | None = None) -> Document:
 
 
 def without_comments(node: Node) -> Node:
-    """They can be longer than the page, so their size does not save them."""
+    """Nor customers' reviews or other products. They can be longer than the page, so size does not save them."""
     kept = (child for child in node.children if isinstance(child, str) or not _is_comments(child))
     return _copy(node, [child if isinstance(child, str) else without_comments(child) for child in kept])
 
@@ -75,9 +84,14 @@ def name_of(node: Node) -> str:
 
 def _is_comments(node: Node) -> bool:
     is_named = node.attributes and (node.get("itemprop") == "comment" or _OTHERS_WORDS.search(name_of(node)))
-    if not is_named or node.tag in ("span", "article", "main"):  # a span is a comment in code
+    if not (is_named or _has_others_heading(node)) or node.tag in ("span", "article", "main"):  # spans: in code
         return False
     return not any(each.tag == "h1" for each in node.descendants())
+
+
+def _has_others_heading(node: Node) -> bool:
+    first = next((each for each in node.children if isinstance(each, Node) or each.strip()), None)
+    return isinstance(first, Node) and first.tag in ("h2", "h3", "h4") and bool(_OTHERS_HEADING.fullmatch(first.text()))
 
 
 def _copy(node: Node, children: list[Node | str]) -> Node:
@@ -136,7 +150,7 @@ def _is_around(node: Node, size: _Size, whole: _Size, *, inside: bool) -> bool:
         return False
     if node.tag == "code" and _VARIABLE.search(node.text()):
         return True
-    if node.tag == "header" and not inside:
+    if not inside and (node.tag == "header" or _SITE_HEADER.search(name_of(node))):
         return not size.has_title
     if node.tag in _LISTS and size.links >= 2 and size.linked > _LINKED * size.text and not size.has_title:
         return True

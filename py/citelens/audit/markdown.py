@@ -32,6 +32,7 @@ def _blocks(audit: Audit) -> Iterator[str]:
         f"{escaped(' '.join(filter(None, (each.summary, each.advice))))}"
         for each in audit.factors
     )
+    yield escaped(audit.study[0])
     yield "## Cited pages"
     yield "\n".join(
         f"{page.number}. {_named(page, page.title or page.name)}"
@@ -48,7 +49,7 @@ def _blocks(audit: Audit) -> Iterator[str]:
             lines += (f"  - {_passage(each)}" for each in finding.passages)
         yield "\n".join(lines)
     yield "## About the study and the measures"
-    yield from map(escaped, audit.study)
+    yield from map(escaped, audit.study[1:])
 
 
 def _named(page: AuditedPage, name: str) -> str:

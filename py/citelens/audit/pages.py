@@ -31,6 +31,7 @@ class Content:
     dated: Dated | None = None
     listed_price: str | None = None
     canonical: str | None = None
+    declared_language: str | None = None
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ def _of_page(page: Page, url: str | None, today: date) -> Content:
         page_date(page, part, document, today),
         tidy(offered_price(page.scripts) or (amount and f"{amount} {currency}"[:40])),
         canonical,
+        next((node.get("lang") for node in page.root.having("language")), None),
     )
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from citelens.checking import page_text
 
 _SOURCE = page_text.PLAN
-_ATTRIBUTES = ("class", "id", "href", "rel", "name", "property", "itemprop", "itemtype", "content", "datetime")
+_ATTRIBUTES = ("class", "id", "href", "rel", "name", "property", "itemprop", "itemtype", "content", "datetime", "lang")
 
 PLAN = replace(
     _SOURCE,
     name="audit",
-    landmarks={**_SOURCE.landmarks, "meta": "meta[content]", "canonical": "link[rel=canonical i][href]"},
+    landmarks={**_SOURCE.landmarks, "meta": "meta[content]", "canonical": "link[rel=canonical i][href]", "language": "html[lang]"},
     parts={
         **_SOURCE.parts,
         "named": "[class], [id], [itemprop], [itemtype], time",

@@ -113,7 +113,8 @@ def _counted(yours: Finding, cited: Sequence[Finding], nouns: tuple[str, str], a
     enough = f"{fewest} or more" if fewest > 1 else "any"
     if not having:
         return Outcome(NOT_APPLICABLE, f"{own} No cited page has {enough}.")
-    summary = f"{own} With {enough}: {_share(having, cited)}. {_median_of(cited)} is {middle:,g}."
+    summary = f"{own} With {enough}: {_share(having, cited)}."
+    summary += f" The median is {middle:,g}." if cited[1:] else f" It has {middle:,g}."
     if not mine:
         return Outcome(_urgency(having, cited), summary, advice)
     return Outcome(TO_DO, summary, advice) if mine * 2 < middle >= mine + 3 else Outcome(IN_PLACE, summary)

@@ -59,12 +59,13 @@ FACTORS = {
     "depth": Studied("Depth", 11, _MOST, "The words of the page's own text. Length is only a proxy for coverage."),
 }
 
+# The first paragraph stands right under the checklist.
 ABOUT = (
+    "Formatting alone did little in the study: sections against dense text, and grouped against scattered facts, had "
+    "weak effects or none. So had promotional tone, a value proposition and social proof.",
     "The order is that of the effects in “What Gets Cited” (arXiv 2605.25517), where two product reviews competed for "
     "a citation in 252,000 trials with six models. That is a two-source testbed, not a live engine, and other kinds of "
     "page may behave differently.",
-    "Formatting alone did little there: sections against dense text, and grouped against scattered facts, had weak "
-    "effects or none. So had promotional tone, a value proposition and social proof.",
     "Two factors that did matter are not audited: being listed first (4), which a page does not control, and freedom "
     "from self-contradiction (10).",
     "The measures and their thresholds are Citelens's own, not the study's. They count words and figures and do not "

@@ -128,7 +128,7 @@ class Uses:
         if not self.query.terms:
             return "there is no prompt to take words from"
         if self.query.language != self.page.language and len(self.used) * 2 <= len(self.query.terms):
-            return "the page is not in the prompt's language"
+            return f"the page {'is not' if self.page.language else 'may not be'} in the prompt's language"
         return None
 
 

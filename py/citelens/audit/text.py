@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from citelens.audit.language import language_of, word_count
+from citelens.audit.language import declared, language_of, word_count
 from citelens.audit.pages import Content
 from citelens.audit.results import Finding, Passage
 from citelens.checking.anchors import fragment_link
@@ -15,6 +15,7 @@ from citelens.sentences import Span, trim
 
 SHOWN = 3  # passages for each finding
 _LONGEST_PASSAGE = 280
+_TELLING_WORDS = 25
 _FEWEST_WORDS = 5  # in a sentence of prose
 
 
@@ -27,7 +28,8 @@ class Text:
     @cached_property
     def language(self) -> str | None:
         prose = "\n".join(self.text[start:end] for start, end in self.prose)
-        return language_of(prose) or language_of(self.text)
+        told = language_of(prose) or language_of(self.text)
+        return told or (declared(self.content.declared_language) if word_count(prose) < _TELLING_WORDS else None)
 
     @cached_property
     def words(self) -> int:

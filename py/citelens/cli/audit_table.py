@@ -37,8 +37,8 @@ def print_audit(audit: Audit, file: BinaryIO) -> None:
         _section(console, "Cited pages", _pages(audit))
         for factor in audit.factors:
             _section(console, factor.name, _text(study_line(factor), "dim"), _findings(audit, factor))
-        _section(console, "About the study and the measures", *(_text(each, "dim") for each in audit.study))
-        _section(console, "Checklist, strongest effect first", _checklist(audit))
+        _section(console, "About the study and the measures", *(_text(each, "dim") for each in audit.study[1:]))
+        _section(console, "Checklist, strongest effect first", _checklist(audit), _text(audit.study[0], "dim"))
         console.print()
         console.print(_text(audit.summary, "bold"))
         for notice in audit.notices:

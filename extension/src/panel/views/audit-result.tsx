@@ -72,6 +72,7 @@ export function AuditResult({ store, auditor, report, say, children }: Props) {
             <Line key={factor.key} report={report} factor={factor} />
           ))}
         </ol>
+        <p class="hint">{study[0]}</p>
       </section>
       <section>
         <h2>Cited pages</h2>
@@ -103,7 +104,7 @@ export function AuditResult({ store, auditor, report, say, children }: Props) {
       </section>
       <section>
         <h2>About the study and the measures</h2>
-        {study.map((paragraph) => (
+        {study.slice(1).map((paragraph) => (
           <p key={paragraph} class="hint">
             {paragraph}
           </p>
@@ -164,7 +165,7 @@ function Quoted({ passage }: { passage: Passage }) {
         {part(end)}
       </bdi>{" "}
       <span class="hint">
-        {note}
+        {note && `(${note})`}
         {note && link && " · "}
         {link && <Outward href={link}>Open</Outward>}
       </span>
