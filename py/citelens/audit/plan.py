@@ -10,7 +10,12 @@ _ATTRIBUTES = ("class", "id", "href", "rel", "name", "property", "itemprop", "it
 PLAN = replace(
     _SOURCE,
     name="audit",
-    landmarks={**_SOURCE.landmarks, "meta": "meta[content]", "canonical": "link[rel=canonical i][href]", "language": "html[lang]"},
+    landmarks={
+        **_SOURCE.landmarks,
+        "meta": "meta[content]",
+        "canonical": "link[rel=canonical i][href]",
+        "language": "html[lang]",
+    },
     parts={
         **_SOURCE.parts,
         "named": "[class], [id], [itemprop], [itemtype], time",
