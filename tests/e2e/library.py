@@ -97,7 +97,8 @@ def expect_accessible(page, within="html"):
     expect(page.locator(".view:not([hidden]) :is([aria-busy=true], .loading)")).to_have_count(0)
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text("utf-8"))
-    for scheme in ("dark", "light"):
+    for scheme, rules in (("dark", {"runOnly": ["color-contrast"]}), ("light", {})):
         page.emulate_media(color_scheme=scheme)
-        violations = page.evaluate("(within) => axe.run(within, { resultTypes: ['violations'] })", within)["violations"]
+        options = {**rules, "resultTypes": ["violations"]}
+        violations = page.evaluate("async (given) => (await axe.run(...given)).violations", [within, options])
         assert [(each["id"], [node["html"] for node in each["nodes"][:3]]) for each in violations] == []

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
-import type { Asked, ReportView } from "../../engine/library-protocol";
+import type { Asked, Project, ReportView } from "../../engine/library-protocol";
 import { download } from "../../panel/transfer";
 import { Icon } from "../../panel/views/icon";
+import { hrefOf, type Route } from "../state/route";
 import { useLatest } from "../state/use-latest";
 import type { ViewProps } from "./app";
 import { TrendChart } from "./chart";
@@ -75,6 +76,7 @@ export function Report({ model, contents, route, active }: ViewProps) {
                 </fieldset>
               </div>
               <Headline view={view} />
+              {!selection?.project && <SitesHint projects={contents.projects} route={route} />}
               {view.tables.map(({ id, chart }) => chart && <TrendChart key={id} chart={chart} />)}
               <p class="hint">Press a figure for the answers behind it. A range is its 95% interval.</p>
               {view.tables.map((table) => (
@@ -87,6 +89,24 @@ export function Report({ model, contents, route, active }: ViewProps) {
         )}
       </div>
     </div>
+  );
+}
+
+/** Without a project, the report knows only the sites that are named for the whole library. */
+function SitesHint({ projects, route }: { projects: Project[]; route: Route }) {
+  const naming = projects.filter(({ own, rivals }) => own.length || rivals.length).map(({ name }) => name);
+  if (naming.includes("")) return null;
+  return (
+    <p class="hint sites-hint">
+      To see how your own sites do,{" "}
+      <a href={hrefOf({ view: "prompts", project: "" })}>name them for the whole library</a>
+      {naming.map((project) => (
+        <span key={project}>
+          , or see <a href={hrefOf({ ...route, selection: { ...route.selection, project } })}>{project}</a>
+        </span>
+      ))}
+      .
+    </p>
   );
 }
 

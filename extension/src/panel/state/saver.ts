@@ -36,7 +36,9 @@ export class Saver {
     this.library = new Library(engine, (elsewhere) => elsewhere && this.lookAgain());
     // A review or a re-check can change an answer that no subject shows.
     keeper.onKept = (entries) => {
-      for (const { answer, record } of entries) this.later(answer, () => this.follow(record));
+      // Checks come in a stream, but a review is the user's own work, and the panel may close right after it.
+      for (const { answer, record, states } of entries)
+        this.later(answer, () => this.follow(record), Object.values(states).some(Boolean) ? 0 : QUIET_MS);
     };
   }
 
@@ -129,7 +131,7 @@ export class Saver {
   }
 
   /** Takes the place of what is waiting under the same name. */
-  private later(name: string, work: () => Promise<unknown>): void {
+  private later(name: string, work: () => Promise<unknown>, waitMs = QUIET_MS): void {
     clearTimeout(this.timers.get(name));
     const run = async () => {
       this.timers.delete(name);
@@ -140,7 +142,7 @@ export class Saver {
         this.onChange();
       }
     };
-    this.timers.set(name, setTimeout(run, QUIET_MS));
+    this.timers.set(name, setTimeout(run, waitMs));
   }
 }
 
