@@ -1,4 +1,7 @@
-"""The extension's calls for its library. extension/src/engine/library-protocol.ts is the other side."""
+"""The extension's calls for its library. extension/src/engine/library-protocol.ts is the other side.
+
+`merging` and `rows` are imported where they are used: they load the judge, and opening a report must not wait for that.
+"""
 
 from __future__ import annotations
 
@@ -10,10 +13,9 @@ from typing import Any
 
 from citelens import times
 from citelens.errors import InputError
-from citelens.library import lookup, merging, observations, projects, transfer
+from citelens.library import lookup, observations, projects, transfer
 from citelens.library.grid import ENGINE_ADDRESSES, build_grid
 from citelens.library.observations import Labels, Observation
-from citelens.library.rows import row_of, search_terms
 from citelens.metrics import facts, periods
 from citelens.metrics.report import Question, Report, build_report
 from citelens.metrics.selection import Finder, Selection, selection_from, subject_named
@@ -36,6 +38,9 @@ def _prepare(fields: Fields, stored: Payload) -> Reply:
 
 
 def _merge(fields: Fields, payload: Payload) -> Reply:
+    from citelens.library import merging
+    from citelens.library.rows import row_of
+
     given = json.loads(payload)
     filed: dict[str, list[Observation]] = {}
     for stored in map(observations.from_dict, given["stored"]):
@@ -62,6 +67,8 @@ def _checks(changed: Sequence[Observation]) -> list[Reply]:
 
 
 def _joined_checks(_: Fields, payload: Payload) -> Reply:
+    from citelens.library import merging
+
     answers: dict[str, Observation] = {}
     for record in map(record_from_dict, json.loads(payload)):
         for each in observations.observe(record, Labels(), times.now()):
@@ -70,6 +77,8 @@ def _joined_checks(_: Fields, payload: Payload) -> Reply:
 
 
 def _label(fields: Fields, payload: Payload) -> Reply:
+    from citelens.library.rows import row_of
+
     added, removed = _labels(fields.get("add", {})), _labels(fields.get("remove", {}))
     found = map(observations.from_dict, json.loads(payload))
     return {"kind": "rows", "rows": [row_of(each.labelled(added, removed)) for each in found]}
@@ -152,6 +161,8 @@ def _list(fields: Fields, payload: Payload) -> Reply:
 
 
 def _search(fields: Fields, _: Payload) -> Reply:
+    from citelens.library.rows import search_terms
+
     return {
         "kind": "search",
         "terms": search_terms(fields["query"]),
@@ -204,6 +215,8 @@ def _read(fields: Fields, chunk: Payload) -> Reply:
 
 
 def _incoming(found: Iterable[Observation]) -> Reply:
+    from citelens.library import merging
+
     return {"kind": "incoming", "incoming": [{"observation": x.to_json(), "seeks": merging.seeks(x)} for x in found]}
 
 

@@ -84,7 +84,8 @@ def test_four_engines_are_reported_after_a_restart_and_travel_both_ways(playwrig
 
 
 def test_a_kill_in_mid_import_loses_nothing_that_was_saved(playwright, tmp_path):
-    sample = export_file(200)
+    header, *lines = export_file(10).splitlines(keepends=True)
+    sample = b"".join([header, *lines[:4], b" " * 600_000, *lines[4:]])  # two chunks
     with suppress(Error), launch(playwright, profile=tmp_path) as driver:
         processes = driver.session.send("SystemInfo.getProcessInfo")["processInfo"]
         page = open_library(driver, "prompts")
@@ -108,9 +109,5 @@ def test_a_kill_in_mid_import_loses_nothing_that_was_saved(playwright, tmp_path)
     with launch(playwright, profile=tmp_path) as driver:
         stores = dump(driver)["stores"]
         ids, facts, words = ([key for key, _ in stores[name]["entries"]] for name in ("observations", "facts", "words"))
-        assert 0 < len(ids) < 200
-        assert (
-            set(ids) == set(facts) == set(words) == {json.loads(x)["id"] for x in sample.splitlines()[1 : len(ids) + 1]}
-        )
-        said = imported(open_library(driver, "prompts"), sample)
-        assert said == f"{200 - len(ids)} answers added, {len(ids)} already here."
+        assert ids == facts == words == sorted(json.loads(line)["id"] for line in lines[:4])
+        assert imported(open_library(driver, "prompts"), sample) == "6 answers added, 4 already here."
