@@ -11,7 +11,7 @@ from citelens.checking import addresses, page_text, visits
 from citelens.readers.live.hooks import live_rules
 from citelens.readers.pages import PLANS, tree
 from citelens_build import manifest, runtime
-from citelens_build.paths import CACHE, DIST, EXTENSION, ROOT, UNPACKED, UNPACKED_FIREFOX
+from citelens_build.paths import CACHE, DIST, EXTENSION, NODE_MODULES, ROOT, UNPACKED, UNPACKED_FIREFOX
 from citelens_build.steps import refresh, run, say
 
 
@@ -52,6 +52,7 @@ def _assemble(folder: Path, described: manifest.Manifest, rules: Path, *, snapsh
     shutil.copytree(EXTENSION / "static", stage)
     (stage / "manifest.json").write_text(json.dumps(described, indent=2) + "\n", "utf-8", newline="\n")
     runtime.copy_runtime(stage / "pyodide", snapshot=snapshot)
+    _copy_libraries(stage / "vendor")
     run("node", EXTENSION / "scripts" / "bundle.mjs", rules, stage, folder.name)
     shutil.rmtree(folder, ignore_errors=True)
     DIST.mkdir(exist_ok=True)
@@ -62,6 +63,16 @@ def _assemble(folder: Path, described: manifest.Manifest, rules: Path, *, snapsh
         stamp.unlink(missing_ok=True)
     refresh(stamp, _files(folder), lambda: write_archive(folder))
     return folder
+
+
+def _copy_libraries(folder: Path) -> None:
+    """Libraries that ship as released. A vendor.json in extension/src maps names under vendor/ to node_modules."""
+    for listing in (EXTENSION / "src").glob("*/vendor.json"):
+        for name, source in json.loads(listing.read_text("utf-8")).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (shutil.copytree if (NODE_MODULES / source).is_dir() else shutil.copyfile)(
+                NODE_MODULES / source, folder / name
+            )
 
 
 def _write_capture_rules() -> Path:
