@@ -79,7 +79,8 @@ function useToast(): [string | undefined, Say] {
   // An object, so that the same words said twice restart the timer.
   const [toast, setToast] = useState<{ message: string } | null>(null);
   useEffect(() => {
-    const timer = setTimeout(() => setToast(null), TOAST_MS);
+    // A newer one can come before this timer is cleared.
+    const timer = setTimeout(() => setToast((now) => (now === toast ? null : now)), TOAST_MS);
     return () => clearTimeout(timer);
   }, [toast]);
   return [toast?.message, (message) => setToast({ message })];
