@@ -55,7 +55,13 @@ export interface Revision {
   arrivals?: Arrival[];
   review?: ReviewAction;
   reported?: string;
+  /** Makes the change itself, in place of all the above. It is called again if a new reading overtakes it. */
+  by?(reading: Reading, live: boolean): Promise<Revised>;
 }
+
+export type Revised = Reading & { entries: Entry[] };
+
+type Revising = { live: boolean } & Omit<Revision, "arrivals" | "by">;
 
 export type QueueState = "open" | "changed" | "closed";
 
@@ -106,8 +112,8 @@ declare module "./protocol" {
   interface Calls {
     /** As `revise`, with a model as the judge. */
     "checks.judge": {
-      request: { live: boolean; judge: JudgeChoice } & Omit<Revision, "arrivals">;
-      reply: CheckReplies["revise"] | Asks;
+      request: Revising & { judge?: JudgeChoice };
+      reply: Revised | Asks;
     };
   }
 }
@@ -116,7 +122,7 @@ export type CheckRequest =
   | ({ kind: "plan"; allowPrivate: boolean } & Choice)
   | { kind: "response"; head: Head; allowPrivate: boolean }
   | { kind: "page"; head: Head; allowPrivate: boolean }
-  | ({ kind: "revise"; live: boolean } & Omit<Revision, "arrivals">)
+  | ({ kind: "revise" } & Revising)
   | { kind: "restore"; live: boolean }
   | { kind: "queue" };
 
@@ -124,7 +130,7 @@ export interface CheckReplies {
   plan: { kind: "plan"; targets: Target[] };
   response: Result | { kind: "markup"; text: string };
   page: Result;
-  revise: Reading & { entries: Entry[] };
+  revise: Revised;
   restore: Reading;
   queue: Queue;
 }

@@ -1,6 +1,6 @@
 // Keeps checks and reviews, and gives them back to a new reading of the same answers.
 
-import type { Entry, Queue, Revision } from "../engine/check-protocol";
+import type { Arrival, Entry, Queue, Revision } from "../engine/check-protocol";
 import type { Engine } from "../engine/client";
 import type { Reading } from "../engine/protocol";
 import type { Settings } from "./settings";
@@ -57,10 +57,10 @@ export class Keeper {
     return following(reading, await this.engine.ask({ kind: "restore", live }, payload));
   }
 
-  async revise(reading: Reading, live: boolean, { arrivals = [], ...rest }: Revision): Promise<[Reading, Entry[]]> {
-    const results = arrivals.map(([sources, result]) => `[${JSON.stringify(sources)},${result.json}]`);
-    const payload = `{"record":${reading.record},"results":[${results}]}`;
-    const { entries, ...revised } = await this.engine.ask({ kind: "revise", live, ...rest }, payload);
+  async revise(reading: Reading, live: boolean, revision: Revision): Promise<[Reading, Entry[]]> {
+    const { arrivals = [], by, ...rest } = revision;
+    const { entries, ...revised } = await (by?.(reading, live) ??
+      this.engine.ask({ kind: "revise", live, ...rest }, payloadOf(reading, arrivals)));
     return [following(reading, revised), entries];
   }
 
@@ -133,6 +133,11 @@ export class Keeper {
     Object.assign(this, await (await this.shelf).count().catch(() => ({})));
     this.onChange();
   }
+}
+
+export function payloadOf(reading: Reading, arrivals: Arrival[]): string {
+  const results = arrivals.map(([sources, result]) => `[${JSON.stringify(sources)},${result.json}]`);
+  return `{"record":${reading.record},"results":[${results}]}`;
 }
 
 const recordsOf = (kept: KeptAnswer[]) => kept.flatMap((each) => each.versions.map((version) => version.record));

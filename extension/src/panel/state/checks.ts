@@ -1,6 +1,7 @@
 // Everything about checking that outlasts one subject.
 
 import type { Engine } from "../../engine/client";
+import { Judges } from "../../models/judges";
 import { Keeper } from "../../storage/keeper";
 import { Settings } from "../../storage/settings";
 import type { Access } from "./access";
@@ -13,6 +14,7 @@ import type { Subject } from "./subject";
 export class Checks {
   readonly settings: Settings;
   readonly keeper: Keeper;
+  readonly judges: Judges;
   readonly checker: Checker;
   readonly reviewer: Reviewer;
   private readonly rechecker: Rechecker;
@@ -27,6 +29,7 @@ export class Checks {
       onChange();
     });
     this.keeper = new Keeper(engine, this.settings, onChange);
+    this.judges = new Judges(engine);
     this.checker = new Checker(engine, access, this.settings, onChange);
     this.reviewer = new Reviewer(engine, access, this.checker, onChange);
     this.rechecker = new Rechecker(this.checker, this.keeper, this.settings, (record) => this.unseen(record));

@@ -1,0 +1,59 @@
+// A worker request under the user's judge. Python can't wait for a model, so it names what it lacks and is asked again.
+
+import type { Ask, Asks } from "../engine/check-protocol";
+import type { Replies, Request } from "../engine/protocol";
+import type { Judges } from "./judges";
+
+/** A request that may be answered with `asks`, without its `judge`. */
+type Unjudged<R> = R extends Request ? (Asks extends Replies[R["kind"]] ? Omit<R, "judge"> : never) : never;
+
+export interface Watch {
+  /** Aborting it makes `askJudged` throw its reason. */
+  signal?: AbortSignal;
+  /** Called before each question to a model, with how many have been answered. Their total is not known ahead. */
+  onAsk?(answered: number): void;
+  /** A model gave no reply, so the rules decide in its place. `cause` is a sentence for the user. */
+  onFailure?(cause: string): void;
+}
+
+/**
+ * With the rules chosen, this is a plain `engine.ask`. `payload` is the JSON of `{record, results}`.
+ *
+ * A model can take minutes, so do not wait for this while holding the keeper's turn. Its replies are remembered, so the
+ * same call made again, also on a newer record, asks the model only what is new.
+ */
+export async function askJudged<R extends Unjudged<Request>>(
+  judges: Judges,
+  request: R,
+  payload: string,
+  { signal = new AbortController().signal, onAsk, onFailure }: Watch = {},
+): Promise<Exclude<Replies[R["kind"]], Asks>> {
+  type Reply = Exclude<Replies[R["kind"]], Asks>;
+  const judge = await judges.chosen();
+  if (!judge) return (await judges.engine.ask(request as Request, payload)) as Reply;
+
+  const replies: Record<string, unknown> = Object.fromEntries(judge.known);
+  let answered = 0;
+  let hasFailed = false;
+  const replyTo = async (ask: Ask) => {
+    // After one failure the rest would only fail too, and as slowly.
+    if (!hasFailed) {
+      onAsk?.(answered++);
+      try {
+        return judge.remember(ask.key, await judge.answer(ask, signal));
+      } catch (error) {
+        signal.throwIfAborted();
+        hasFailed = true;
+        onFailure?.((error as Error).message);
+      }
+    }
+    return { error: judge.excuse };
+  };
+  for (;;) {
+    signal.throwIfAborted();
+    const whole = `{"replies":${JSON.stringify(replies)},${payload.slice(1)}`;
+    const reply = await judges.engine.ask({ ...request, judge: judge.choice } as Request, whole);
+    if (reply.kind !== "asks") return reply as Reply;
+    for (const ask of reply.asks) replies[ask.key] = await replyTo(ask);
+  }
+}
