@@ -157,7 +157,7 @@ def print_calibration(cases, judgements):
 
 
 def print_falsifications(logits, fitted):
-    """None of these is fitted on. Where the rules object or have settled it, no model could approve."""
+    """Not part of the fit. Where the rules object or have settled it, no model could approve."""
     counts = Counter()
     labelled = falsifications.rows("wice") + falsifications.rows("attrbench")
     for start, kind, claim, ruled, source in falsifications.cases(labelled):

@@ -41,9 +41,13 @@ def test_both_hosts_give_the_publishers_logits(folder, model):
 
 
 def test_the_command_reads_past_the_words(folder):
-    source = ["The council turned down the plan for a tunnel.", PAIRS[0][0], "The ferry carries 45 cars at a time."]
+    source = [
+        "The council turned down the plan for a tunnel.",
+        "The lighthouse is painted red and stands empty.",
+        "The ferry carries 45 cars at a time.",
+    ]
     expected = {
-        "The drug worsened headaches.": ("supported", 1, "models"),
+        "The red lighthouse is vacant.": ("supported", 1, "models"),
         "The council approved the tunnel plan.": ("conflict", 0, "models"),
         "The council built a school.": ("not_found", 0, "models"),
         "The ferry carries 54 cars at a time.": ("conflict", 2, "rules"),

@@ -74,6 +74,12 @@ def test_a_missing_only_takes_a_sure_model():
     assert judged("Only the ferry carries cars.", [-4, 1, 0], relevant="ferry").verdict == "partial"
 
 
+def test_a_near_copy_with_one_other_word_takes_a_certain_model():
+    assert (
+        judged("The council turned down the price for a tunnel.", [-4, 3, -1], relevant="council").verdict == "partial"
+    )
+
+
 def test_a_copy_needs_no_model():
     asked = []
     assert judged(SOURCE[1], NO, asked=asked).verdict == "supported"

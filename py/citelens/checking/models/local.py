@@ -24,6 +24,8 @@ _TITLE = 200
 _LONGEST_CLAIM = 1000
 # The log odds of entailment that it takes to overrule a doubt about the wording: 88%.
 _SURE = 2.0
+# And 99% if a near copy replaces a word, which a model this small easily overlooks.
+_CERTAIN = 4.5
 # Below this many terms, one missing word is much of the claim, and the model seldom misses a true one.
 _SHORT = 10
 _MOST_CONFIDENT = 0.9
@@ -136,6 +138,8 @@ def may_approve(examined: Examined, signals: Signals) -> bool:
     if objects(examined) or signals.conflict:
         return False
     entailment = signals.support["entailment"]
+    if any(each.kind == "wording" for weight in examined.weights for each in weight.differences):
+        return entailment >= _CERTAIN
     if doubts(examined):
         return entailment >= _SURE
     return entailment > 0 or examined.judgement.verdict == "supported" or _length(examined) >= _SHORT

@@ -8,7 +8,7 @@ from citelens.checking.judging.verdicts import Examined
 from citelens.checking.judging.weighing import Weight
 from citelens.sentences import Span
 
-# The rules can't tell a synonym from a change of meaning, and a model can.
+# The rules can't tell a synonym from a change of meaning, and a good model can.
 _WORDING = ("wording", "added")
 
 
@@ -28,7 +28,7 @@ def objects(examined: Examined) -> bool:
 
 
 def doubts(examined: Examined) -> bool:
-    """Whether a word that may matter is changed or missing, such as "only" or the one word that a copy alters."""
+    """Whether a word that may matter is changed or missing, such as "only" or one that a near copy adds."""
     return any(
         weight.differences or any(_may_matter(term) for span in weight.lacking for term in _inside(weight, span))
         for weight in examined.weights
