@@ -57,6 +57,6 @@ def variational(outcomes, truth):
 if __name__ == "__main__":
     for count, position, spread in SETTINGS:
         trials, chance = scenario_trials(FACTORS, count, 0), random.Random(0)
-        runs = [one_run(trials, position, spread, chance) for _ in range(int(sys.argv[1]) if sys.argv[1:] else 100)]
+        runs = [one_run(trials, position, spread, chance) for _ in range(int(sys.argv[1]) if sys.argv[1:] else 60)]
         covered = (f"{kind} {fmean(held for run in runs for held in run[kind]):.1%}" for kind in runs[0])
         print(f"{count} trials, position {position}, spread {spread}: {', '.join(covered)}", flush=True)

@@ -14,11 +14,13 @@ from typing import Any
 from citelens.lab.extras import require
 from citelens.lab.geo.factors import POSITION
 from citelens.lab.shares import Interval
+from citelens.metrics.intervals import t_quantile
 
 # Normal priors: on log odds, which keeps a factor that always wins finite; and on the log of each spread.
 _EFFECT_PRIOR = 3.0
 _SPREAD_PRIOR = 0.7
 _Z = 1.959964
+_LEAST_FREEDOM = 5  # with fewer groups, the spread is mostly its prior, which is wide already
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,12 @@ def fit(outcomes: Sequence[Outcome]) -> dict[str, Effect]:
     names = list(dict.fromkeys([POSITION, *(each.factor for each in rows)]))
     means, errors = _estimates(_model(rows, names))
     separated = _separated(rows)
+    # The factors share one spread, but position's rests on a few groups, and its interval must allow for that.
+    groups = len({each.group for each in rows})
+    reaches = [t_quantile(max(groups - 1, _LEAST_FREEDOM)) if groups > 1 else _Z, *[_Z] * (len(names) - 1)]
     return {
-        name: Effect(_odds(mean), (_odds(mean - _Z * error), _odds(mean + _Z * error)), name in separated)
-        for name, mean, error in zip(names, means, errors, strict=True)
+        name: Effect(_odds(mean), (_odds(mean - reach * error), _odds(mean + reach * error)), name in separated)
+        for name, mean, error, reach in zip(names, means, errors, reaches, strict=True)
     }
 
 
