@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, fields
 from functools import cache
 from typing import Any
 
+_SCALARS = frozenset({str, int, float, bool, type(None)})
+
 
 @dataclass(frozen=True, kw_only=True)
 class Part:
@@ -14,8 +16,8 @@ class Part:
 
     def to_dict(self) -> dict[str, Any]:
         kind: type = type(self)
-        known = {name: _plain(getattr(self, name)) for name in _field_names(kind)}
-        return {**known, **self.extra}
+        values = ((name, getattr(self, name)) for name in _field_names(kind))
+        return {**{name: item if type(item) in _SCALARS else _plain(item) for name, item in values}, **self.extra}
 
 
 @cache

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, fields
+from functools import cache
+from types import NoneType
 from typing import Any, TypeVar
 
 from citelens.errors import InputError
@@ -59,15 +61,25 @@ def _part(kind: type[_PartT], value: object, path: str) -> _PartT:
     if path.count(".") > _DEEPEST:
         raise _damaged(path, "is nested too deeply")
     known: dict[str, Any] = {}
-    for each in fields(kind):
-        annotation = str(each.type)
-        if each.name == "extra":
-            continue
-        if each.name in value or (each.default is MISSING and annotation.endswith("| None")):
-            known[each.name] = _value(annotation, value.get(each.name), f"{path}.{each.name}")
-        elif each.default is MISSING:
-            raise _damaged(f"{path}.{each.name}", "is missing")
+    for name, annotation, as_given, is_required in _layout(kind):
+        item = value.get(name)
+        if name in value or (is_required and NoneType in as_given):
+            known[name] = item if type(item) in as_given else _value(annotation, item, f"{path}.{name}")
+        elif is_required:
+            raise _damaged(f"{path}.{name}", "is missing")
     return kind(**known, extra={name: item for name, item in value.items() if name not in known})
+
+
+@cache
+def _layout(kind: type) -> tuple[tuple[str, str, frozenset[type], bool], ...]:
+    """Each field's name and annotation, the types that it takes as they are, and whether it has no default."""
+    found = []
+    for each in (each for each in fields(kind) if each.name != "extra"):
+        annotation = str(each.type)
+        as_given = {_SCALARS[name][0] for name in annotation.split(" | ") if name in _SCALARS}
+        as_given |= {NoneType} if annotation.endswith("| None") else set()
+        found.append((each.name, annotation, frozenset(as_given), each.default is MISSING))
+    return tuple(found)
 
 
 def _value(annotation: str, value: object, path: str) -> object:

@@ -1,10 +1,12 @@
 import json
+from dataclasses import replace
 from itertools import permutations
 
 import pytest
 
 import checked
 import citelens
+from citelens import findings
 from citelens.checking import reviews
 from citelens.errors import InputError
 from citelens.library import merging, observations
@@ -92,6 +94,26 @@ def test_checks_and_reviews_outlast_every_other_capture():
         assert [step.note for step in found.review.history] == ["Here", "There"]
         assert (kept.answer.sources[0].visit.checked_at, kept.earlier) == (checked.LATER, ())
         assert outcomes[4:] == ["unchanged"] * 4
+
+
+def test_what_was_unravelled_is_kept_until_its_source_changes():
+    plain = checked.answer_citing(f"{checked.FERRY} [1]")
+    early = checked.check(plain, f"<p>{checked.FERRY}")
+    source, passage = early.answers[0].sources[0], checked.first(early).check.evidence[0]
+    work = findings.Reference(form="link", label="the count", visit=source.visit)
+    where = {"quote": passage.quote, "position": passage.position}
+    excerpt = findings.Excerpt(source=source.id, kind="support", explanation="Same.", references=(work,), **where)
+    atom = findings.AtomicClaim(spans=(findings.TextPositionSelector(start=0, end=9),), excerpts=(excerpt,))
+    gradients = (findings.Gradient(start=0, end=9, atoms=(atom,), searched=(source.id,)),)
+    opened = replace(early, answers=(replace(early.answers[0], gradients=gradients),))
+    same, other = (checked.fetched(f"<p>{words}", at=checked.LATER) for words in (checked.FERRY, checked.AFTER))
+    for later, excerpts in (
+        (early, (excerpt,)),
+        (checked.check(plain, same), (excerpt,)),
+        (checked.check(plain, other), ()),
+    ):
+        for order in permutations([opened, later]):
+            assert save(*order)[1][0].answer.gradients[0].atoms[0].excerpts == excerpts
 
 
 def test_a_review_that_fits_nowhere_in_the_fuller_capture_keeps_its_own():

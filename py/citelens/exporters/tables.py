@@ -37,7 +37,7 @@ def _table(records: Iterable[Record], delimiter: str, line_end: str) -> Iterator
     for record in records:
         chunk = io.StringIO(newline="")
         writer = csv.writer(chunk, delimiter=delimiter, lineterminator=line_end)
-        writer.writerows([_cell(row.get(column)) for column in COLUMNS] for row in _rows(record))
+        writer.writerows([text_cell(row.get(column)) for column in COLUMNS] for row in _rows(record))
         yield chunk.getvalue()
 
 
@@ -105,7 +105,7 @@ def _findings(each: Cited, answer: Answer) -> Row:
     return row
 
 
-def _cell(value: str | int | None) -> str:
+def text_cell(value: str | int | None) -> str:
     words = "" if value is None else one_line(str(value))
     if words.startswith(_FORMULA_STARTS):
         words = "'" + words

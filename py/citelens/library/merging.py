@@ -4,13 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from citelens.checking import reviews
-from citelens.checking.scores import with_scores
-from citelens.findings import Review
+from citelens.library.findings import progress, review_steps, with_findings
 from citelens.library.observations import Observation
 from citelens.metrics.names import page_of, prompt_key
 from citelens.readers.references import stable_id, well_formed
-from citelens.record import Answer, Citation, Record, Source
+from citelens.record import Answer, Record
 
 _OPENING = 24  # characters
 _UNSETTLED = 40  # characters at the end of an unfinished answer, which its markup may still change
@@ -58,15 +56,15 @@ def merge(
 
 def combine(old: Observation, new: Observation) -> Observation:
     """The fuller capture, with the latest checks and every review and label of both, at the earlier time."""
-    is_better = (_fullness(new.record), _latest(new.answer)) > (_fullness(old.record), _latest(old.answer))
+    is_better = (_fullness(new.record), progress(new.answer)) > (_fullness(old.record), progress(old.answer))
     fuller, thinner = (new.record, old.record) if is_better else (old.record, new.record)
-    record = _with_findings(fuller, thinner) if _latest(thinner.answers[0]) and fuller != thinner else fuller
-    steps = _review_steps(record)
+    record = with_findings(fuller, thinner)
+    steps = review_steps(record)
     earlier: list[Record] = []
     for each in (*old.earlier, *new.earlier, thinner):
-        if not _review_steps(each) <= steps:
+        if not review_steps(each) <= steps:
             earlier.append(each)
-            steps |= _review_steps(each)
+            steps |= review_steps(each)
     return replace(
         old,
         observed_at=min(filter(None, (old.observed_at, new.observed_at)), default=None)
@@ -155,49 +153,3 @@ def _fullness(record: Record) -> tuple[int, ...]:
         sum(1 + bool(result.url) for result in record.organic),
         len(answer.text),
     )
-
-
-def _latest(answer: Answer) -> str:
-    return max(
-        (*map(_visited_at, answer.sources), *(_reviewed_at(each.review) for each in answer.citations)), default=""
-    )
-
-
-def _with_findings(record: Record, other: Record) -> Record:
-    own, carried = record.answers[0], reviews.carry_over(record, [_under_id(other, record.answers[0].id)]).answers[0]
-    answer = replace(
-        own,
-        citations=tuple(map(_later_findings, own.citations, carried.citations)),
-        sources=tuple(max(pair, key=_visited_at) for pair in zip(own.sources, carried.sources, strict=True)),
-    )
-    return record if answer == own else replace(record, answers=(with_scores(answer, record.origin),))
-
-
-def _under_id(record: Record, answer_id: str) -> Record:
-    return replace(record, answers=(replace(record.answers[0], id=answer_id),))
-
-
-def _later_findings(one: Citation, other: Citation) -> Citation:
-    checked = max(one, other, key=lambda each: (each.check.checked_at if each.check else "", _reviewed_at(each.review)))
-    # A re-check can reopen a review without adding to its history.
-    review = max(checked.review, one.review, other.review, key=lambda each: (each is not None, _reviewed_at(each)))
-    if review and one.review and other.review:
-        missing = [step for step in (*one.review.history, *other.review.history) if step not in review.history]
-        known = {(step.at, step.action, step.note) for step in review.history}
-        history = (*review.history, *(step for step in missing if (step.at, step.action, step.note) not in known))
-        review = replace(review, history=tuple(sorted(history, key=lambda step: step.at)))
-    return replace(one, check=checked.check, review=review)
-
-
-def _visited_at(source: Source) -> str:
-    return source.visit.checked_at if source.visit else ""
-
-
-def _reviewed_at(review: Review | None) -> str:
-    """Times are whole seconds, so the number of steps breaks a tie."""
-    return f"{review.history[-1].at} {len(review.history):06}" if review and review.history else ""
-
-
-def _review_steps(record: Record) -> set[tuple[str, str, str | None]]:
-    found = (each.review.history for answer in record.answers for each in answer.citations if each.review)
-    return {(step.at, step.action, step.note) for history in found for step in history}

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 
-from citelens.exporters.tables import _cell as text_cell
+from citelens.exporters.tables import text_cell
 from citelens.metrics.intervals import Figure
 from citelens.metrics.report import Report
 from citelens.metrics.shares import Share

@@ -57,7 +57,7 @@ def chosen_judge(choice: Choice, *, say: Say, failed: Say, progress: "Progress" 
 
 def _local_models(choice: Choice, say: Say, progress: "Progress") -> Logits:
     if missing := [name for name in _PACKAGES if not find_spec(name)]:
-        raise InputError(f"Local models need {', '.join(missing)}. Install the extra: pip install 'citelens[models]'")
+        raise InputError(f"Local models need {', '.join(missing)}. In Citelens's folder: pip install '.[models]'")
     from citelens.native.models import running, store
 
     folder = (choice.model_folder or store.default_folder()).expanduser()

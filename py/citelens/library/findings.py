@@ -1,0 +1,80 @@
+"""Join what was checked, reviewed and unravelled in two captures of one answer."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from citelens.checking import reviews
+from citelens.checking.scores import with_scores
+from citelens.findings import Excerpt, Gradient, Review
+from citelens.gradient.upkeep import without_sources
+from citelens.record import Answer, Citation, Record, Source
+
+
+def progress(answer: Answer) -> tuple[str, int]:
+    """Greater for the capture that was worked on later. A model judges what was fetched for the rules, at its time."""
+    times = (*map(_visited_at, answer.sources), *(_reviewed_at(each.review) for each in answer.citations))
+    return max(times, default=""), sum(map(_is_by_model, answer.citations))
+
+
+def with_findings(record: Record, other: Record) -> Record:
+    own, earlier = record.answers[0], other.answers[0]
+    if own == earlier or not progress(earlier)[0]:
+        return record
+    carried = reviews.carry_over(record, [replace(other, answers=(replace(earlier, id=own.id),))]).answers[0]
+    sources = tuple(max(pair, key=_visited_at) for pair in zip(own.sources, carried.sources, strict=True))
+    gradients: dict[tuple[int, int], Gradient] = {}
+    for gradient in (*_still_true(own, sources), *_still_true(carried, sources)):
+        place = gradient.start, gradient.end
+        gradients[place] = max(gradients.get(place, gradient), gradient, key=_extent)
+    citations = tuple(map(_later_findings, own.citations, carried.citations))
+    kept = tuple(gradients[place] for place in sorted(gradients))
+    answer = replace(own, citations=citations, sources=sources, gradients=kept)
+    return record if answer == own else replace(record, answers=(with_scores(answer, record.origin),))
+
+
+def review_steps(record: Record) -> set[tuple[str, str, str | None]]:
+    found = (each.review.history for answer in record.answers for each in answer.citations if each.review)
+    return {(step.at, step.action, step.note) for history in found for step in history}
+
+
+def _later_findings(one: Citation, other: Citation) -> Citation:
+    checked = max(
+        one, other, key=lambda x: (x.check.checked_at if x.check else "", _reviewed_at(x.review), _is_by_model(x))
+    )
+    # A re-check can reopen a review without adding to its history.
+    review = max(checked.review, one.review, other.review, key=lambda each: (each is not None, _reviewed_at(each)))
+    if review and one.review and other.review:
+        known = {(step.at, step.action, step.note) for step in review.history}
+        missing = (x for x in (*one.review.history, *other.review.history) if (x.at, x.action, x.note) not in known)
+        review = replace(review, history=tuple(sorted((*review.history, *missing), key=lambda step: step.at)))
+    return replace(one, check=checked.check, review=review)
+
+
+def _still_true(answer: Answer, latest: Iterable[Source]) -> tuple[Gradient, ...]:
+    """Without the excerpts of sources whose text has changed since."""
+    pairs = zip(answer.sources, latest, strict=True)
+    changed = {then.id for then, now in pairs if then.visit and now.visit and then.visit.sha256 != now.visit.sha256}
+    return without_sources(answer.gradients, changed)
+
+
+def _extent(gradient: Gradient) -> tuple[int, int, int]:
+    excerpts = [each for atom in gradient.atoms for each in atom.excerpts]
+    return _unravelled(excerpts), len(gradient.searched), sum(each.judge != "rules" for each in excerpts)
+
+
+def _unravelled(excerpts: Iterable[Excerpt]) -> int:
+    visited = (each for excerpt in excerpts for each in excerpt.references if each.visit)
+    return sum(1 + bool(each.visit and each.visit.sha256) + _unravelled(each.excerpts) for each in visited)
+
+
+def _is_by_model(citation: Citation) -> bool:
+    return citation.check is not None and citation.check.judge != "rules"
+
+
+def _visited_at(source: Source) -> str:
+    return source.visit.checked_at if source.visit else ""
+
+
+def _reviewed_at(review: Review | None) -> str:
+    """Times are whole seconds, so the number of steps breaks a tie."""
+    return f"{review.history[-1].at} {len(review.history):06}" if review and review.history else ""
