@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, fields
 from functools import cache
 from types import NoneType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from citelens.errors import InputError
 from citelens.parts import Part
@@ -61,7 +61,7 @@ def _part(kind: type[_PartT], value: object, path: str) -> _PartT:
     if path.count(".") > _DEEPEST:
         raise _damaged(path, "is nested too deeply")
     known: dict[str, Any] = {}
-    for name, annotation, as_given, is_required in _layout(kind):
+    for name, annotation, as_given, is_required in _layout(cast(type, kind)):
         item = value.get(name)
         if name in value or (is_required and NoneType in as_given):
             known[name] = item if type(item) in as_given else _value(annotation, item, f"{path}.{name}")

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from citelens.checking import reviews
-from citelens.checking.scores import with_scores
 from citelens.findings import Excerpt, Gradient, Review
 from citelens.gradient.upkeep import without_sources
 from citelens.record import Answer, Citation, Record, Source
@@ -20,6 +18,10 @@ def with_findings(record: Record, other: Record) -> Record:
     own, earlier = record.answers[0], other.answers[0]
     if own == earlier or not progress(earlier)[0]:
         return record
+    # These load the judge, which would slow every first save.
+    from citelens.checking import reviews
+    from citelens.checking.scores import with_scores
+
     carried = reviews.carry_over(record, [replace(other, answers=(replace(earlier, id=own.id),))]).answers[0]
     sources = tuple(max(pair, key=_visited_at) for pair in zip(own.sources, carried.sources, strict=True))
     gradients: dict[tuple[int, int], Gradient] = {}

@@ -61,7 +61,15 @@ def percent(value: float) -> str:
 
 def points(value: float) -> str:
     size = abs(value) * 100
-    digits = f"{size:.1f}" if 0.05 <= size < 9.95 else f"{size:.0f}"
+    digits = (
+        "0"
+        if size < 1e-7
+        else f"{max(size, 0.001):.1g}"
+        if size < 0.05
+        else f"{size:.1f}"
+        if size < 9.95
+        else f"{size:.0f}"
+    )
     return digits if digits == "0" else ("+" if value > 0 else "−") + digits
 
 

@@ -107,7 +107,9 @@ def query_table(report: Report) -> Table:
         behind = replace(report.question.selection, query=each.query)
         answers = Cell(f"{each.answers:,}", behind, note=f"of {report.answers_with_queries:,}")
         rows.append([Cell(each.query, behind), answers, Cell(", ".join(map(engine_name, each.engines)))])
-    about = f"{report.answers_with_queries:,} of {plural(report.answers, 'answer')} show what the engine searched for."
+    about = (
+        f"The engine's searches are known for {report.answers_with_queries:,} of {plural(report.answers, 'answer')}."
+    )
     more = report.counts["queries"] - len(rows)
     return Table("queries", "Search queries", about, [*columns, Column("Engines", numeric=False)], rows, more)
 
