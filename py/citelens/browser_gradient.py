@@ -20,16 +20,17 @@ from citelens.errors import InputError
 from citelens.exporters import MAP_FORMATS, export
 from citelens.exporters.checked import has_findings
 from citelens.exporters.maps import inline_svg, map_of
-from citelens.findings import Evidence, Excerpt
+from citelens.findings import Evidence, Excerpt, Visit
 from citelens.gradient.building import with_gradients
 from citelens.gradient.kinds import MAX_DEPTH, MOST_FETCHES
 from citelens.gradient.mapping import WIDTH
 from citelens.gradient.reader import build_reader
+from citelens.gradient.remarks import remarks_on
 from citelens.gradient.standing import assess
 from citelens.gradient.statements import statements
 from citelens.gradient.trails import Trail, walk
 from citelens.gradient.unravelling import Scope, pending, unravel
-from citelens.gradient.view import statement_views
+from citelens.gradient.view import is_supplied, statement_views
 from citelens.record import Answer, Record, Source
 from citelens.stored import record_from_dict
 from citelens.verdicts import evidence_of
@@ -48,26 +49,44 @@ class _Call:
     replies: Replies
 
 
+@dataclass(frozen=True)
+class _Place:
+    """A passage and its work, which has `key` among the results."""
+
+    passage: Excerpt | Evidence
+    key: str
+    url: str | None
+    link_base: str | None
+    visit: Visit | None
+
+
 def view(fields: Fields, payload: Payload) -> Reply:
     call = _read(fields, payload)
     return _view(call.record, call.answer, fields.get("statement"))
 
 
 def plan(fields: Fields, payload: Payload) -> Reply:
-    """The sources whose text `build` lacks. One that failed is not tried again; that is a check's job."""
+    """The sources whose text `build` lacks. One that failed is not tried again; that is a check's job.
+
+    One that the user supplied is not fetched: its address may give only a paywall, which would replace what was read.
+    """
     call = _read(fields, payload)
     chosen = [
         each for each in statements(call.answer, call.record.origin) if fields.get("statement") in (None, each.id)
     ]
     addresses = checks.addresses(replace(call.record, answers=(call.answer,)), listed=bool(fields.get("listed")))
     wanted: dict[str | None, list[str]] = {}
+    supplied = []
     for source in call.answer.sources:
         is_read = bool(source.visit and source.visit.sha256)
         is_new = source.id in addresses and (source.visit is None or source.visit.via == "link")
         is_lacking = fields.get("again") or not chosen or any(source.id not in s.gradient.searched for s in chosen)
-        if is_new or (is_read and is_lacking):
+        if is_lacking and is_supplied(source.visit):
+            supplied.append(source.id)
+        elif is_new or (is_read and is_lacking):
             wanted.setdefault(_address(source), []).append(source.id)
-    return {"kind": "plan", "targets": [target_of(url, fields) | {"sources": keys} for url, keys in wanted.items()]}
+    targets = [target_of(url, fields) | {"sources": keys} for url, keys in wanted.items()]
+    return {"kind": "plan", "targets": targets, "supplied": supplied}
 
 
 def build(fields: Fields, payload: Payload) -> Reply:
@@ -87,7 +106,7 @@ def references(fields: Fields, payload: Payload) -> Reply:
     wanted = [url for url in wanted if url not in fields.get("fetched", ())]
     room = max(MOST_FETCHES - len(fields.get("fetched", ())), 0)
     targets = [target_of(url, fields) | {"sources": [url]} for url in wanted[:room]]
-    return {"kind": "plan", "targets": targets, "capped": len(wanted) - len(targets)}
+    return {"kind": "plan", "targets": targets, "supplied": [], "capped": len(wanted) - len(targets)}
 
 
 def follow(fields: Fields, payload: Payload) -> Reply:
@@ -98,20 +117,24 @@ def follow(fields: Fields, payload: Payload) -> Reply:
 
 def locate(fields: Fields, payload: Payload) -> Reply:
     """What to fetch for the reader."""
-    _, key, url, _ = _passage(_read(fields, payload), fields)
-    return {"kind": "plan", "targets": [target_of(url, fields) | {"sources": [key]}]}
+    place = _passage(_read(fields, payload), fields)
+    if is_supplied(place.visit):
+        return {"kind": "plan", "targets": [], "supplied": [place.key]}
+    return {"kind": "plan", "targets": [target_of(place.url, fields) | {"sources": [place.key]}], "supplied": []}
 
 
 def read(fields: Fields, payload: Payload) -> Reply:
     """If the work is out of reach, the reader has the passage with what was stored around it."""
     call = _read(fields, payload)
-    passage, key, _, base = _passage(call, fields)
-    quote, result = passage.quote, call.results.get(key)
+    place = _passage(call, fields)
+    passage, quote, result = place.passage, place.passage.quote, call.results.get(place.key)
     if result and result.document:
-        return {"kind": "reader", **vars(build_reader(result.document, base, quote, passage.position))}
+        return {"kind": "reader", **vars(build_reader(result.document, place.link_base, quote, passage.position))}
     position = replace(passage.position, start=len(quote.prefix), end=len(quote.prefix + quote.exact))
     stored = build_reader(Document(quote.prefix + quote.exact + quote.suffix), None, quote, position)
     cause = f" {result.visit.detail}" if result and result.visit.detail else ""
+    if is_supplied(place.visit):
+        cause = " It was supplied, and a supplied text is held only until the panel closes."
     warning = f"The source can't be read now, so this is only what was stored of it.{cause}"
     return {"kind": "reader", **vars(replace(stored, warning=warning, clipped=(True, True), link=passage.link))}
 
@@ -120,7 +143,8 @@ def draw(fields: Fields, payload: Payload) -> Reply:
     call = _read(fields, payload)
     drawn = map_of(call.answer, call.record.origin, int(fields.get("width", WIDTH)))
     formats = [{"name": each.name, "label": each.label, "suffix": each.suffix} for each in MAP_FORMATS.values()]
-    return {"kind": "map", **vars(drawn), "svg": inline_svg(drawn), "formats": formats}
+    remarks = remarks_on(call.answer, call.record.origin, drawn)
+    return {"kind": "map", **vars(drawn), "svg": inline_svg(drawn), "remarks": remarks, "formats": formats}
 
 
 def write(fields: Fields, payload: Payload) -> Reply:
@@ -193,23 +217,27 @@ def _revised(call: _Call, record: Record, answer: Answer, fields: Fields) -> Rep
     }
 
 
-def _passage(call: _Call, fields: Fields) -> tuple[Excerpt | Evidence, str, str | None, str | None]:
-    """An excerpt, or a citation's passage; then its work's key among the results, address, and address to link to."""
+def _passage(call: _Call, fields: Fields) -> _Place:
+    """An excerpt, or a citation's passage."""
     if "citation" in fields:
         _, citation, source = reviews.find_citation(call.record, fields["citation"])
         for evidence in evidence_of(citation)[fields.get("passage", 0) :]:
-            return evidence, source.id, _address(source), checks.link_base(source)
+            return _in_source(evidence, source)
         raise InputError("The citation has no passage to read.")
     sources = {source.id: source for source in call.answer.sources}
     for statement in statements(call.answer, call.record.origin):
         for place, standing in enumerate(assess(call.answer, statement).atoms):
             for trail, excerpt in walk(call.answer, standing.atom, Trail(f"{statement.id}/{place}")):
                 if trail.id == fields["excerpt"] and excerpt.source:
-                    source = sources[excerpt.source]
-                    return excerpt, source.id, _address(source), checks.link_base(source)
+                    return _in_source(excerpt, sources[excerpt.source])
                 for index, reference in enumerate(excerpt.references):
                     for each in reference.excerpts:
                         if trail.to_reference(index, reference).to_excerpt(each, call.answer).id == fields["excerpt"]:
                             led_to = reference.visit.final_url if reference.visit else None
-                            return each, reference.url or "", reference.url, led_to or reference.url
+                            url = reference.url
+                            return _Place(each, url or "", url, led_to or url, reference.visit)
     raise InputError("The record no longer has this excerpt.")
+
+
+def _in_source(passage: Excerpt | Evidence, source: Source) -> _Place:
+    return _Place(passage, source.id, _address(source), checks.link_base(source), source.visit)

@@ -46,7 +46,7 @@ def _lint(folder: Path) -> dict[str, list[Finding]]:
 
 def _in_library(folder: Path, finding: Finding) -> bool:
     name = finding.get("file") or ""
-    if name in _PYODIDE:
+    if name in _PYODIDE or name.startswith("vendor/"):
         return True
     if not name.endswith(".js") or not finding.get("line"):
         return False

@@ -4,6 +4,7 @@ import { captureWith } from "../capture/capture";
 import type { Result } from "../engine/check-protocol";
 import { Engine, StartError } from "../engine/client";
 import type { Fetched } from "./fetcher";
+import { isPdf, keepOriginal } from "./originals";
 import { SOURCE_PLAN } from "./rules";
 
 const HEAVY_BYTES = 2_000_000;
@@ -22,7 +23,9 @@ export class Reader {
 
   async read(fetched: Fetched): Promise<Result> {
     try {
-      return await (isHeavy(fetched.body) ? this.readAside(fetched) : this.readIn(this.engine, fetched));
+      const result = await (isHeavy(fetched.body) ? this.readAside(fetched) : this.readIn(this.engine, fetched));
+      keepOriginal(result, fetched.body);
+      return result;
     } catch (error) {
       if (this.closed || error instanceof StartError) throw error;
       const detail = `The source could not be read: ${(error as Error).message.trim().split("\n").at(-1)}`;
@@ -58,7 +61,7 @@ export class Reader {
 }
 
 function isHeavy(body: Uint8Array): boolean {
-  return body.length > HEAVY_BYTES || String.fromCharCode(...body.subarray(0, 1024)).includes("%PDF-");
+  return body.length > HEAVY_BYTES || isPdf(body);
 }
 
 /** The document is inert: it runs no script and loads nothing. */

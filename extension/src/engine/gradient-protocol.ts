@@ -84,7 +84,15 @@ export interface StatementView {
   /** How many sources were searched. With none, its excerpts are only those of the citations' verdicts. */
   searched: number;
   atoms: AtomView[];
-  unsearched: { source: string; name: string; reason: string }[];
+  unsearched: Unsearched[];
+}
+
+export interface Unsearched {
+  source: string;
+  name: string;
+  reason: string;
+  /** What would help: a search if "pending", a fetch if only "listed", its text if "supplied". */
+  state: "pending" | "listed" | "supplied" | "unread";
 }
 
 export interface GradientView {
@@ -141,6 +149,14 @@ export interface MapEdge {
   y: number;
 }
 
+/** What the map shows, in words: a kind of trouble, and the atomic claims that have it. */
+export interface Remark {
+  kind: string;
+  title: string;
+  sign: string;
+  items: { atom: string; label: string; text: string; detail: string }[];
+}
+
 export interface MapView {
   kind: "map";
   width: number;
@@ -150,6 +166,7 @@ export interface MapView {
   edges: MapEdge[];
   /** The same, drawn with a legend. Each node's group has `data-node`; see `.map` in report.css for theming. */
   svg: string;
+  remarks: Remark[];
   /** What `gradient.export` writes. */
   formats: Format[];
 }
@@ -170,12 +187,13 @@ interface Reach extends About {
 }
 
 /** An excerpt by its id, or a citation's passage by its place among them. */
-type Passage = About & ({ excerpt: string } | { citation: string; passage?: number });
+export type Passage = About & ({ excerpt: string } | { citation: string; passage?: number });
 
 /** The rules decide unless a `judge` is named. */
 type Judged = { live: boolean; judge?: JudgeChoice };
 
-type Planned = { kind: "plan"; targets: Target[] };
+/** `supplied` has the keys of those that are not to be fetched, since the user gave their text. */
+export type Planned = { kind: "plan"; targets: Target[]; supplied: string[] };
 
 declare module "./protocol" {
   interface Calls {

@@ -85,9 +85,12 @@ class AtomView:
 
 @dataclass(frozen=True)
 class Unsearched:
+    """`state` says what would help: a search if `pending`, a fetch if only `listed`, its text if `supplied`."""
+
     source: str
     name: str
     reason: str
+    state: str = "unread"
 
 
 @dataclass(frozen=True)
@@ -111,6 +114,7 @@ def statement_views(answer: Answer, origin: Origin, only: str | None = None) -> 
 def _statement(answer: Answer, assessment: Assessment) -> StatementView:
     statement, gradient = assessment.statement, assessment.statement.gradient
     missing = [source for source in answer.sources if source.id not in gradient.searched]
+    used = {each.source for each in answer.citations}
     reasons = {each.source: each.check.reason for each in statement.citations if each.check}
     foreign = [each for each in answer.sources if each.id in assessment.unread and each.id in gradient.searched]
     return StatementView(
@@ -121,17 +125,24 @@ def _statement(answer: Answer, assessment: Assessment) -> StatementView:
         searched=len(gradient.searched),
         atoms=[_atom(answer, assessment, each, place) for place, each in enumerate(assessment.atoms)],
         unsearched=[
-            *(Unsearched(each.id, source_name(each), _why_unsearched(each)) for each in missing),
+            *(Unsearched(each.id, source_name(each), *_why_unsearched(each, used)) for each in missing),
             *(Unsearched(each.id, source_name(each), reasons.get(each.id, "")) for each in foreign),
         ],
     )
 
 
-def _why_unsearched(source: Source) -> str:
+def is_supplied(visit: Visit | None) -> bool:
+    return bool(visit and visit.sha256 and visit.via in ("tab", "file"))
+
+
+def _why_unsearched(source: Source, used: set[str]) -> tuple[str, str]:
     visit = source.visit
     if visit is None:
-        return "Not fetched." if source.cited else "Not cited, and not fetched."
-    return "Not searched yet." if visit.status in ("ok", "redirected") else _failure(visit)
+        reason = "Not fetched." if source.cited else "Not cited, and not fetched."
+        return reason, "pending" if source.id in used else "listed"
+    if visit.status in ("ok", "redirected"):
+        return "Not searched yet.", "supplied" if is_supplied(visit) else "pending"
+    return _failure(visit), "unread"
 
 
 def _failure(visit: Visit) -> str:

@@ -3,6 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import type { AnswerView, CitationRow, ClaimRow } from "../../engine/view";
 import { claimWords, findingWords } from "../filter";
 import { FindingView, VerdictView } from "./finding";
+import { Gradient } from "./gradient";
 import { Icon } from "./icon";
 import { ProblemForm } from "./problem";
 import { Address, Avatar, ClaimButton, Found, type Listing, NoMatch, Rows } from "./rows";
@@ -25,7 +26,7 @@ export function ByClaim({ listing }: { listing: Listing }) {
           <Fragment key={claim.id}>
             {answer !== rows[index - 1]?.answer && <AnswerHeading answer={answer} heading={view.heading} />}
             {answer !== rows[index - 1]?.answer && <Scores finding={checks?.answers[answer.id]} />}
-            <Claim claim={claim} listing={listing} />
+            <Claim answer={answer.id} claim={claim} listing={listing} />
           </Fragment>
         )}
       </Rows>
@@ -52,7 +53,8 @@ function AnswerHeading({ answer, heading }: { answer: AnswerView; heading: strin
   );
 }
 
-function Claim({ claim, listing }: { claim: ClaimRow; listing: Listing }) {
+function Claim({ answer, claim, listing }: { answer: string; claim: ClaimRow; listing: Listing }) {
+  const isJudged = claim.citations.some(({ id, is_link }) => !is_link && listing.checks?.citations[id]?.verdict);
   const together = listing.checks?.claims[claim.id]?.together;
   return (
     <li class="card claim" data-chosen={listing.chosen === claim.id || undefined}>
@@ -64,6 +66,7 @@ function Claim({ claim, listing }: { claim: ClaimRow; listing: Listing }) {
       </ul>
       {claim.missing && <p class="missing">{claim.missing}</p>}
       {together && <VerdictView verdict={together} lead="All sources together" />}
+      {claim.text && isJudged && <Gradient listing={listing} answer={answer} statement={claim.id} />}
     </li>
   );
 }

@@ -8,20 +8,23 @@ import { matcher } from "../filter";
 import { isTyping, moveFocus } from "../keys";
 import type { Store } from "../state/store";
 import type { Subject } from "../state/subject";
+import { tracerOf } from "../state/tracer";
 import type { Say } from "./app";
 import { ByClaim } from "./by-claim";
 import { BySite } from "./by-site";
 import { BySource } from "./by-source";
 import { CheckBar } from "./check-bar";
 import { Icon } from "./icon";
+import { AnswerMap } from "./map";
+import { ReaderPane } from "./reader-pane";
 import type { Listing } from "./rows";
-import { Caveat, UncitedSentences } from "./scores";
+import { Caveat } from "./scores";
 import { NothingCited } from "./states";
 import { Summary } from "./summary";
 import { Tabs } from "./tabs";
-import { Uncited } from "./uncited";
+import { Uncited, UncitedSentences } from "./uncited";
 
-const LISTS = { Claims: ByClaim, Sources: BySource, Sites: BySite };
+const LISTS = { Claims: ByClaim, Sources: BySource, Sites: BySite, Map: AnswerMap };
 type ListName = keyof typeof LISTS;
 
 const NOT_SHOWN = {
@@ -42,7 +45,8 @@ interface Props {
 
 export function Results(props: Props) {
   const { store, subject, view, checks, say } = props;
-  const [list, setList] = useState<ListName>("Claims");
+  const tracer = tracerOf(store, subject);
+  const [listAsked, setList] = useState<ListName>("Claims");
   const [scopeId, setScopeId] = useState("");
   const [filter, setFilter] = useState("");
   const [attentionAsked, setAttentionAsked] = useState(false);
@@ -69,8 +73,10 @@ export function Results(props: Props) {
     const onKey = (event: KeyboardEvent) => {
       if (document.querySelector(":popover-open") || !rows.current) return;
       const inFilter = event.target === filterBox.current;
+      if (tracer.reader && event.key !== "Escape" && (event.target as Element).closest?.(".reader")) return;
       if (event.key === "Escape") {
-        if (filter) setFilter("");
+        if (tracer.reader) tracer.closeReader();
+        else if (filter) setFilter("");
         else choose(null);
       } else if (event.key === "/" && !isTyping(event)) {
         event.preventDefault();
@@ -85,9 +91,13 @@ export function Results(props: Props) {
 
   const tally = checks?.scopes[scope.id];
   const attentionOnly = attentionAsked && !!tally;
+  // The map is of what a check found, so it is not offered before one.
+  const names = (Object.keys(LISTS) as ListName[]).filter((name) => name !== "Map" || tally?.judged);
+  const list = names.includes(listAsked) ? listAsked : "Claims";
   const listing: Listing = {
     store,
     subject,
+    tracer,
     say,
     view,
     checks,
@@ -99,6 +109,13 @@ export function Results(props: Props) {
     filtered: !!filter.trim(),
     wanted: (claim) => !attentionOnly || !!checks?.claims[claim]?.attention,
     attentionOnly,
+    reveal: (answer, statement) => {
+      setList("Claims");
+      setFilter("");
+      setAttentionAsked(false);
+      tracer.reveal(answer, statement);
+    },
+    onScope: setScopeId,
   };
   const listed = scope.state === "listed";
   const List = listed ? LISTS[list] : ByClaim;
@@ -121,8 +138,8 @@ export function Results(props: Props) {
       </Summary>
       {listed && (
         <div class="controls">
-          <Tabs names={Object.keys(LISTS) as ListName[]} current={list} onChange={setList} controls="rows" />
-          <label class="filter">
+          <Tabs names={names} current={list} onChange={setList} controls="rows" />
+          <label class="filter" hidden={List === AnswerMap}>
             <Icon name="search" />
             <input
               ref={filterBox}
@@ -147,8 +164,11 @@ export function Results(props: Props) {
         {checks && tally?.judged && List === ByClaim && <Caveat text={checks.caveat} />}
         <List listing={listing} />
         {List === ByClaim && <UncitedSentences listing={listing} />}
-        {List !== BySite && !attentionOnly && <Uncited listing={listing} open={List === BySource || !listed} />}
+        {List !== BySite && List !== AnswerMap && !attentionOnly && (
+          <Uncited listing={listing} open={List === BySource || !listed} />
+        )}
       </div>
+      {tracer.reader && <ReaderPane key={tracer.reader.excerpt.id} listing={listing} shown={tracer.reader} />}
     </>
   );
 }

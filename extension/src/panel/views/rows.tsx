@@ -7,6 +7,7 @@ import type { ClaimRow, Scope, SourceCard, View } from "../../engine/view";
 import type { Matcher } from "../filter";
 import type { Store } from "../state/store";
 import type { Subject } from "../state/subject";
+import type { Statement, Tracer } from "../state/tracer";
 import type { Say } from "./app";
 import { Icon } from "./icon";
 
@@ -14,6 +15,7 @@ import { Icon } from "./icon";
 export interface Listing {
   store: Store;
   subject: Subject;
+  tracer: Tracer;
   say: Say;
   view: View;
   checks: CheckView | null;
@@ -26,6 +28,9 @@ export interface Listing {
   /** Whether a claim is to be shown, given the choice to see only what needs attention. */
   wanted: (claim: string) => boolean;
   attentionOnly: boolean;
+  /** Goes to a statement among the claims, and opens it. */
+  reveal: (answer: string, statement: Statement) => void;
+  onScope: (id: string) => void;
 }
 
 const FIRST_ROWS = 20;

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { cardWords } from "../filter";
 import { Source, sourceMatches } from "./by-source";
+import { Gradient } from "./gradient";
 import { Address, Expander, type Listing, Rows } from "./rows";
 
 export function Uncited({ listing, open }: { listing: Listing; open: boolean }) {
@@ -35,6 +36,29 @@ export function Uncited({ listing, open }: { listing: Listing; open: boolean }) 
         </Rows>
       </Section>
     </>
+  );
+}
+
+export function UncitedSentences({ listing }: { listing: Listing }) {
+  const { view, scope, checks, matches } = listing;
+  const sentences = scope.answers
+    .flatMap((index) => view.answers[index] ?? [])
+    .flatMap(({ id }) => checks?.answers[id]?.uncited.map((text, place) => ({ answer: id, text, place })) ?? [])
+    .filter(({ text }) => matches(text));
+  return (
+    <Section name="sentences" title="Sentences that cite nothing" count={sentences.length} open>
+      <p class="hint">No source was given for these, so they were not checked.</p>
+      <Rows items={sentences}>
+        {({ answer, text, place }) => (
+          <li key={`${answer} ${place}`} class="uncited-sentence">
+            <p class="sentence" dir="auto">
+              {text}
+            </p>
+            <Gradient listing={listing} answer={answer} statement={text} />
+          </li>
+        )}
+      </Rows>
+    </Section>
   );
 }
 

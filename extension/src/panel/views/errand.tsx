@@ -1,0 +1,75 @@
+// What the gradient's views share: work under way, and replies that follow the record.
+
+import { useEffect, useState } from "preact/hooks";
+import { reasonOf } from "../../errors";
+import type { Errand } from "../state/errand";
+
+const HOSTS_NAMED = 4;
+
+export function ErrandView({ errand }: { errand: Errand | undefined }) {
+  if (errand?.asking) return <Consent errand={errand} lacking={errand.asking.lacking} />;
+  if (errand?.running) {
+    return (
+      <div class="errand">
+        <span class="pulse" />
+        <span role="status">{errand.label}…</span>
+        <button type="button" class="text-button" disabled={errand.signal.aborted} onClick={() => errand.cancel()}>
+          Cancel
+        </button>
+      </div>
+    );
+  }
+  return <Trouble text={errand?.outcome} />;
+}
+
+export function Trouble({ text }: { text: string | null | undefined }) {
+  return text ? (
+    <p class="caution" role="alert">
+      {text}
+    </p>
+  ) : null;
+}
+
+function Consent({ errand, lacking }: { errand: Errand; lacking: URL[] }) {
+  const hosts = [...new Set(lacking.map((address) => address.hostname.replace(/^www\./, "")))];
+  const others = hosts.length > HOSTS_NAMED ? ` and ${hosts.length - HOSTS_NAMED} more` : "";
+  return (
+    <div class="recovery consent">
+      <p role="status">
+        For this, Citelens needs access to {hosts.slice(0, HOSTS_NAMED).join(", ")}
+        {others}. Each page sees a request from you, without cookies or a referrer.
+      </p>
+      <div class="offers">
+        <button type="button" class="button primary" ref={focus} onClick={() => errand.allow("these")}>
+          {hosts.length > 1 ? "Allow these sites" : "Allow this site"}
+        </button>
+        <button type="button" class="button" onClick={() => errand.allow("all")}>
+          Allow all sites
+        </button>
+        <button type="button" class="button" onClick={() => errand.cancel()}>
+          Not now
+        </button>
+      </div>
+    </div>
+  );
+}
+
+export function focus(element: HTMLElement | null): void {
+  element?.focus();
+}
+
+/** The latest reply, which stays while a newer one is under way. `ask` is null while none is wanted. */
+export function useReply<T>(ask: (() => Promise<T>) | null, inputs: unknown[]): { reply?: T; failure?: string } {
+  const [state, setState] = useState<{ reply?: T; failure?: string }>({});
+  useEffect(() => {
+    let isLatest = true;
+    ask?.().then(
+      (reply) => isLatest && setState({ reply }),
+      (error) => isLatest && setState({ failure: `That failed: ${reasonOf(error)}` }),
+    );
+    return () => {
+      isLatest = false;
+    };
+  }, [ask === null, ...inputs]);
+  return state;
+}

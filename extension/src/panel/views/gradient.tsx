@@ -1,0 +1,154 @@
+// Under a claim or an uncited sentence: its atomic claims, each with a bar of its evidence.
+
+import { useEffect, useRef } from "preact/hooks";
+import type { AtomView, ExcerptKind, ExcerptView, StatementView } from "../../engine/gradient-protocol";
+import { type Statement, spot, statementIn } from "../state/tracer";
+import { plural } from "../words";
+import { ErrandView, Trouble, useReply } from "./errand";
+import { Excerpts } from "./excerpts";
+import { Icon } from "./icon";
+import type { Listing } from "./rows";
+import { UnsearchedSources } from "./unsearched";
+
+interface Props {
+  listing: Listing;
+  answer: string;
+  statement: Statement;
+}
+
+export function Gradient({ listing, answer, statement }: Props) {
+  const { tracer } = listing;
+  const key = spot(answer, statement);
+  const open = tracer.opened.has(key);
+  const control = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (tracer.sought !== key) return;
+    tracer.sought = null;
+    control.current?.focus({ preventScroll: true });
+    control.current?.scrollIntoView({ block: "start" });
+  });
+  return (
+    <div class="gradient">
+      <button
+        ref={control}
+        type="button"
+        class="unfold"
+        aria-expanded={open}
+        onClick={() => tracer.toggle(answer, statement)}
+      >
+        <Icon name="chevron" />
+        Trace evidence
+      </button>
+      {open && <Unfolded listing={listing} answer={answer} statement={statement} />}
+    </div>
+  );
+}
+
+function Unfolded({ listing, answer, statement }: Props) {
+  const { tracer, subject } = listing;
+  const errand = tracer.errands.get(spot(answer, statement));
+  const { reply, failure } = useReply(() => tracer.view(answer), [answer, subject.reading?.record]);
+  const found = reply && statementIn(reply, statement);
+  // Counts from before the first search would only mislead.
+  const shown = found && (found.searched > 0 || !errand?.running) ? found : null;
+  return (
+    <>
+      <ErrandView errand={errand} />
+      <Trouble text={failure} />
+      {reply && !found && <p class="remark">This has no words to look for.</p>}
+      {shown && (
+        <>
+          <ol class="atoms">
+            {shown.atoms.map((atom) => (
+              <Atom key={atom.id} listing={listing} answer={answer} statement={shown} atom={atom} />
+            ))}
+          </ol>
+          <p class="legend" aria-hidden="true">
+            {shown.atoms[0]?.segments.map(({ kind, sign, name }) => (
+              <span key={kind} data-kind={kind}>
+                <b>{sign}</b> {name}
+              </span>
+            ))}
+          </p>
+          <UnsearchedSources
+            listing={listing}
+            searched={shown.searched}
+            unsearched={shown.unsearched}
+            search={(more) => tracer.search(answer, statement, more)}
+          />
+        </>
+      )}
+    </>
+  );
+}
+
+function Atom(props: { listing: Listing; answer: string; statement: StatementView; atom: AtomView }) {
+  const { listing, answer, statement, atom } = props;
+  const { tracer } = listing;
+  const key = spot(answer, atom.id);
+  const open = tracer.segments.get(key);
+  const ofKind = (kind?: ExcerptKind) => atom.excerpts.filter((each) => each.kind === kind);
+  const partial = ofKind("partial");
+  const opens = (kind: ExcerptKind) => ({
+    "aria-expanded": open === kind && ofKind(kind).length > 0,
+    onClick: () => tracer.toggleSegment(key, kind),
+  });
+  const isPart = atom.runs.some(([words, own]) => !own && /[\p{L}\p{N}]/u.test(words));
+  return (
+    <li class="atom">
+      {(statement.atoms.length > 1 || isPart) && (
+        <p class="atom-text" dir="auto">
+          {atom.text}
+        </p>
+      )}
+      {isPart && (
+        <p class="atom-words" dir="auto">
+          <span class="spoken">From these words: </span>
+          {atom.runs.map(([words, own]) => (own ? <mark>{words}</mark> : words))}
+        </p>
+      )}
+      <p class="standing" data-kind={atom.status}>
+        <span aria-hidden="true">{atom.sign}</span> {atom.name}
+      </p>
+      <fieldset class="segments" aria-label={`Evidence on: ${atom.text}`}>
+        {atom.segments.map(({ kind, name, sign, count }) => (
+          <button
+            key={kind}
+            type="button"
+            data-kind={kind}
+            style={{ flexGrow: count || (atom.excerpts.length > partial.length ? 0 : 1) }}
+            disabled={!count}
+            aria-label={`${name}: ${count}`}
+            title={`${name}: ${plural(count, "excerpt")}`}
+            {...opens(kind)}
+          >
+            {sign} {count}
+          </button>
+        ))}
+      </fieldset>
+      {partial.length > 0 && (
+        <button type="button" class="link-button" {...opens("partial")}>
+          {partial[0]?.sign} {plural(partial.length, "excerpt has", "excerpts have")} a part of it
+        </button>
+      )}
+      {atom.notes.map((note) => (
+        <p key={note.text} class="origin-note" data-kind={note.kind}>
+          {note.text}
+        </p>
+      ))}
+      <Excerpts listing={listing} answer={answer} claim={atom.text} excerpts={ofKind(open)} depth={0} />
+      {hasOpenReference(ofKind(open)) && !tracer.errands.get(key)?.running && (
+        <button type="button" class="link-button" onClick={() => tracer.unravel({ answer, within: atom.id })}>
+          Unravel all, to their origins
+        </button>
+      )}
+      <ErrandView errand={tracer.errands.get(key)} />
+    </li>
+  );
+}
+
+export function hasOpenReference(excerpts: ExcerptView[]): boolean {
+  return excerpts.some(({ references }) =>
+    references.some((each) => each.state === "open" || hasOpenReference(each.excerpts)),
+  );
+}

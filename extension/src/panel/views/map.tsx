@@ -1,0 +1,202 @@
+// The map of an answer: what it shows in words, the drawing, and its exports.
+
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { GradientView, MapView, Remark } from "../../engine/gradient-protocol";
+import type { ExportedFile } from "../../engine/protocol";
+import { reasonOf } from "../../errors";
+import { spot } from "../state/tracer";
+import { download } from "../transfer";
+import { plural } from "../words";
+import { ErrandView, Trouble, useReply } from "./errand";
+import { hasOpenReference } from "./gradient";
+import { Icon } from "./icon";
+import { Drawing } from "./map-drawing";
+import type { Listing } from "./rows";
+import { UnsearchedSources } from "./unsearched";
+
+const RECITED = "recited";
+const WIDTH_STEP = 20; // so that a drag of the panel's edge asks for few layouts
+const ITEMS_UNASKED = 4;
+
+export function AnswerMap({ listing }: { listing: Listing }) {
+  const { view, scope, checks } = listing;
+  const checked = scope.answers
+    .flatMap((index) => view.answers[index] ?? [])
+    .filter(({ id }) => checks?.scopes[id]?.judged);
+  const only = scope.answers.length === 1 ? view.answers[scope.answers[0] ?? 0] : checked.length === 1 && checked[0];
+  if (only) return <OneMap key={only.id} listing={listing} answer={only.id} />;
+  return (
+    <div class="map-view">
+      <p class="hint">A map is of one answer. Choose it:</p>
+      {view.scopes
+        .filter((each) => checked.some(({ id }) => id === each.id))
+        .map(({ id, label }) => (
+          <button key={id} type="button" class="card" dir="auto" data-row onClick={() => listing.onScope(id)}>
+            {label}
+          </button>
+        ))}
+    </div>
+  );
+}
+
+function OneMap({ listing, answer }: { listing: Listing; answer: string }) {
+  const { store, subject, tracer } = listing;
+  const frame = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(0);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) =>
+      setWidth(Math.floor((entry?.contentRect.width ?? 0) / WIDTH_STEP) * WIDTH_STEP),
+    );
+    if (frame.current) observer.observe(frame.current);
+    return () => observer.disconnect();
+  }, []);
+  // An arrow key can land on this tab, which is too little to send anything for.
+  useEffect(() => void tracer.search(answer, undefined, { heldOnly: true }), []);
+
+  const errand = tracer.errands.get(spot(answer));
+  const ask = async () => ({
+    gradient: await tracer.view(answer),
+    map: await store.engine.ask({ kind: "gradient.map", answer, width }, await tracer.record()),
+  });
+  const { reply, failure } = useReply(width && errand && !errand.running ? ask : null, [
+    width,
+    subject.reading?.record,
+  ]);
+  const statements = reply?.gradient.statements ?? [];
+  const least = statements.toSorted((one, other) => one.searched - other.searched)[0];
+  const isDue = least?.searched === 0 && least.unsearched.some((each) => each.state === "pending");
+  return (
+    <div ref={frame} class="map-view">
+      <ErrandView errand={errand} />
+      <Trouble text={failure} />
+      {isDue && !errand?.running && (
+        <>
+          <p>
+            To draw the map, every source is searched for every claim. Those that are no longer held are fetched again.
+          </p>
+          <div class="offers">
+            <button type="button" class="button primary" onClick={() => tracer.search(answer)}>
+              Draw the map
+            </button>
+          </div>
+        </>
+      )}
+      {reply && !isDue && <Drawn listing={listing} answer={answer} {...reply} />}
+      {least && !isDue && (
+        <UnsearchedSources
+          listing={listing}
+          searched={least.searched}
+          unsearched={least.unsearched}
+          search={(more) => tracer.search(answer, undefined, more)}
+        />
+      )}
+    </div>
+  );
+}
+
+function Drawn({
+  listing,
+  answer,
+  map,
+  gradient,
+}: {
+  listing: Listing;
+  answer: string;
+  map: MapView;
+  gradient: GradientView;
+}) {
+  const { store, tracer, say } = listing;
+  const [reciting, setReciting] = useState(false);
+  const write = async (format: string) =>
+    store.engine.ask({ kind: "gradient.export", answer, format }, await tracer.record());
+  const recited = useReply(reciting ? () => write(RECITED) : null, [gradient]);
+  const deliver = (format: string, to: (file: ExportedFile) => Promise<string> | string) => () =>
+    write(format)
+      .then(to)
+      .then(say, (error) => say(`Could not export: ${reasonOf(error)}`));
+  const save = (file: ExportedFile) => {
+    download(file);
+    return `Exported ${file.name}`;
+  };
+  const copy = (file: ExportedFile) => navigator.clipboard.writeText(file.text).then(() => "Copied as Markdown");
+  const open = (atom: string) => {
+    const found = gradient.statements.find(({ atoms }) => atoms.some(({ id }) => id === atom));
+    if (found) listing.reveal(answer, found.claim ?? found.text);
+  };
+  const canUnravel = gradient.statements.some(({ atoms }) => atoms.some((atom) => hasOpenReference(atom.excerpts)));
+  return (
+    <>
+      <p class="map-summary">{map.summary}</p>
+      <div class="offers">
+        <button type="button" class="button toggle" aria-expanded={reciting} onClick={() => setReciting(!reciting)}>
+          Re-cite
+        </button>
+        {canUnravel && (
+          <button type="button" class="button" onClick={() => tracer.unravel({ answer })}>
+            Unravel all references
+          </button>
+        )}
+      </div>
+      {reciting && (
+        <section class="card recited" aria-label="The answer, re-cited">
+          <p class="hint">
+            The answer in Markdown, with its citations aligned to the map and unsupported parts marked.
+          </p>
+          <Trouble text={recited.failure} />
+          <textarea readOnly rows={12} dir="auto" aria-label="Re-cited answer" value={recited.reply?.text ?? ""} />
+          <div class="offers">
+            <button type="button" class="button" onClick={deliver(RECITED, save)}>
+              <Icon name="download" />
+              Download
+            </button>
+            <button type="button" class="button" onClick={deliver(RECITED, copy)}>
+              <Icon name="copy" />
+              Copy as Markdown
+            </button>
+          </div>
+        </section>
+      )}
+      <Drawing map={map} onOpen={open} />
+      {map.remarks.map((remark) => (
+        <RemarkView key={remark.kind} remark={remark} onOpen={open} />
+      ))}
+      <div class="offers">
+        {map.formats
+          .filter(({ name }) => name !== RECITED)
+          .map(({ name, label }) => (
+            <button key={name} type="button" class="button" onClick={deliver(name, save)}>
+              <Icon name="download" />
+              {label}
+            </button>
+          ))}
+      </div>
+    </>
+  );
+}
+
+function RemarkView({ remark, onOpen }: { remark: Remark; onOpen: (atom: string) => void }) {
+  const [all, setAll] = useState(false);
+  const items = all ? remark.items : remark.items.slice(0, ITEMS_UNASKED);
+  return (
+    <section class="card map-remark">
+      <h2 class="standing" data-kind={remark.kind}>
+        <span aria-hidden="true">{remark.sign}</span> {remark.title}
+      </h2>
+      <ul>
+        {items.map(({ atom, label, text, detail }) => (
+          <li key={atom + detail}>
+            <button type="button" dir="auto" data-row title="Trace its evidence" onClick={() => onOpen(atom)}>
+              <span class="tag">{label}</span> {text}
+            </button>
+            {detail && <p class="remark">{detail}</p>}
+          </li>
+        ))}
+      </ul>
+      {items.length < remark.items.length && (
+        <button type="button" class="link-button" onClick={() => setAll(true)}>
+          {plural(remark.items.length - items.length, "more claim")}
+        </button>
+      )}
+    </section>
+  );
+}

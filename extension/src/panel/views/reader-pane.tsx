@@ -1,0 +1,61 @@
+// "Read in source": the claim, how the passage bears on it, and the passage in its page.
+
+import { useState } from "preact/hooks";
+import { PdfReader } from "../../reader/pdf-reader";
+import { TextReader } from "../../reader/text-reader";
+import { READER, type Shown } from "../state/tracer";
+import { ErrandView, focus, Trouble } from "./errand";
+import { Explanation } from "./excerpts";
+import { Icon } from "./icon";
+import type { Listing } from "./rows";
+import { Tabs } from "./tabs";
+
+export function ReaderPane({ listing: { tracer }, shown }: { listing: Listing; shown: Shown }) {
+  const { excerpt, view, pdf } = shown;
+  const [form, setForm] = useState<"Page" | "Text">("Page");
+  const [failure, setFailure] = useState<string | null>(null);
+  const parts = pdf && !failure && view?.pdf;
+  const link = view?.link ?? excerpt.link;
+  return (
+    <section class="reader" aria-label="Reader">
+      <div class="reader-top">
+        <h2 title={view?.title ?? excerpt.card.name}>
+          <bdi>{view?.title ?? excerpt.card.name}</bdi>
+        </h2>
+        {link && /^https?:/i.test(link) && (
+          <a class="icon-button" href={link} target="_blank" rel="noreferrer" title="Open in a tab">
+            <Icon name="outward" />
+            <span class="spoken">Open in a tab</span>
+          </a>
+        )}
+        <button
+          ref={focus}
+          type="button"
+          class="icon-button"
+          aria-label="Close the reader"
+          title="Close the reader"
+          onClick={() => tracer.closeReader()}
+        >
+          <Icon name="close" />
+        </button>
+      </div>
+      <div class="reader-claim">
+        <p class="atom-text" dir="auto">
+          {shown.claim}
+        </p>
+        <Explanation excerpt={excerpt} />
+        <ErrandView errand={tracer.errands.get(READER)} />
+        <Trouble text={view?.warning} />
+        <Trouble text={failure} />
+        {parts && <Tabs names={["Page", "Text"]} current={form} onChange={setForm} controls="reader-body" />}
+      </div>
+      <div id="reader-body" class="reader-body" {...(parts && { role: "tabpanel", "aria-label": form })}>
+        {parts && form === "Page" ? (
+          <PdfReader bytes={pdf} parts={parts} onFailure={setFailure} />
+        ) : (
+          view && <TextReader view={view} />
+        )}
+      </div>
+    </section>
+  );
+}

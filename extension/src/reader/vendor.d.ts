@@ -1,0 +1,3 @@
+declare module "*/pdf.min.mjs" {
+  export * from "pdfjs-dist";
+}
