@@ -25,6 +25,7 @@ EDGE_NAMES = {
 WIDTH, NARROWEST, WIDEST = 800, 280, 2000
 FONT, LINE, PADDING = 12, 16, 8
 _GAP = 8
+_ROOMY = 440  # in less, a source's box needs a larger share to hold whole words
 _MOST_LINES = 5
 
 
@@ -73,16 +74,17 @@ def build_map(answer: Answer, origin: Origin, numbers: dict[str, int], width: in
     """`numbers` has the number of every source, by its id."""
     width = min(max(width, NARROWEST), WIDEST)
     assessments = [assess(answer, each) for each in statements(answer, origin)]
+    left, right = (0.52, 0.27) if width >= _ROOMY else (0.49, 0.34)
     claims: list[Node] = []
     edges: list[Edge] = []
     y = 1
     for number, assessment in enumerate(assessments, 1):
-        for node in _claims(answer, assessment, number, round(width * 0.52)):
+        for node in _claims(answer, assessment, number, round(width * left)):
             claims.append(replace(node, x=1, y=y))
             y += node.height + _GAP // 2
         edges += _edges(assessment)
         y += _GAP
-    sources = _sources(answer, numbers, claims, edges, round(width * 0.27), width)
+    sources = _sources(answer, numbers, claims, edges, round(width * right), width)
     height = max((node.y + node.height + 1 for node in (*claims, *sources)), default=0)
     return Map(width, height, _summary(claims, edges), [*claims, *sources], _routed(edges, [*claims, *sources]))
 
@@ -153,7 +155,9 @@ def wrapped(text: str, room: int) -> list[str]:
     for char in " ".join(text[:1000].split()):
         if used + _width(char) > room:
             head, space, tail = line.rpartition(" ")
-            done, line = (head, tail) if space and len(tail) < 20 and len(head) > 4 and char != " " else (line, "")
+            # A script without spaces breaks anywhere, and should not leave its label alone on a line.
+            is_word = len(tail) < 20 and (len(head) > 4 or unicodedata.east_asian_width(char) not in "WF")
+            done, line = (head, tail) if space and is_word and char != " " else (line, "")
             lines.append(done)
             used = sum(map(_width, line))
         if line or char != " ":

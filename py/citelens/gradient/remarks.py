@@ -16,7 +16,7 @@ _TITLES = {
     "origin_differs": ("Its origin says otherwise", "✗"),
     "overrun": STATUS_NAMES["overrun"],
     "elsewhere": STATUS_NAMES["elsewhere"],
-    IDLE: ("A citation in which nothing was found", "0"),
+    IDLE: ("Cited, but nothing was found", "0"),
     "one_origin": ("Its sources share one origin", "="),
     "open": STATUS_NAMES["open"],
 }

@@ -5,16 +5,9 @@ import { originalOf } from "../../checking/originals";
 import { Reader } from "../../checking/reader";
 import { LIMITS } from "../../checking/rules";
 import type { Arrival } from "../../engine/check-protocol";
-import type {
-  ExcerptKind,
-  ExcerptView,
-  GradientView,
-  ReaderView,
-  StatementView,
-  Unfolded,
-} from "../../engine/gradient-protocol";
-import type { Reading } from "../../engine/protocol";
+import type { ExcerptKind, ExcerptView, GradientView, ReaderView, StatementView } from "../../engine/gradient-protocol";
 import { reasonOf } from "../../errors";
+import { askJudged } from "../../models/judged";
 import { plural } from "../words";
 import { Errand, toFetch } from "./errand";
 import type { Store } from "./store";
@@ -117,7 +110,7 @@ export class Tracer {
     this.store.onChange();
   }
 
-  /** Searches the sources for one statement, or for all. With `heldOnly`, only if that takes no request. */
+  /** Searches the sources for one statement, or for all. With `heldOnly`, only if that takes no request or model. */
   search(answer: string, chosen?: Statement, more: { listed?: boolean; again?: boolean; heldOnly?: boolean } = {}) {
     const { heldOnly, ...wider } = more;
     return this.run(spot(answer, chosen), "Searching the sources", async (errand) => {
@@ -125,7 +118,7 @@ export class Tracer {
       if (chosen !== undefined && !statement) return;
       const request = { kind: "gradient.plan", answer, statement, allowPrivate: this.allowPrivate, ...wider } as const;
       const plan = await this.store.engine.ask(request, await this.record());
-      if (heldOnly && toFetch(this.store, plan.targets).length) return;
+      if (heldOnly && (toFetch(this.store, plan.targets).length || (await this.store.checks.judges.chosen()))) return;
       const arrivals = await errand.gather(plan);
       if (arrivals.length) await this.change({ kind: "gradient.build", answer, statement }, arrivals, errand);
     });
@@ -226,13 +219,30 @@ export class Tracer {
     this.store.onChange();
   }
 
-  private change(request: Changing, arrivals: Arrival[], errand: Errand): Promise<void> {
-    return this.subject.change(async (before, live) => {
+  /** A model can take minutes, so it is asked before the record's turn, and again only if the record has moved on. */
+  private async change(request: Changing, arrivals: Arrival[], errand: Errand): Promise<void> {
+    const { label } = errand;
+    const ask = (record: string) =>
+      askJudged(
+        this.store.checks.judges,
+        { ...request, live: this.subject.page !== null },
+        payloadOf(record, arrivals),
+        {
+          signal: errand.signal,
+          onAsk: (answered) => errand.report(`Asking the judge (${answered} answered)`),
+          onFailure: (cause) => {
+            errand.outcome = `${cause} The rules decided in its place.`;
+          },
+        },
+      );
+    const record = await this.record();
+    const early = await ask(record);
+    errand.report(label);
+    await this.subject.change(async (before) => {
       errand.signal.throwIfAborted();
-      const reply = await this.store.engine.ask({ ...request, live }, payloadOf(before.record, arrivals));
-      const { entries, gradient, ...after } = reply as Unfolded;
+      const { entries, gradient, ...after } = before.record === record ? early : await ask(before.record);
       this.views.set(request.answer, { record: after.record, view: Promise.resolve(gradient) });
-      return [{ ...after, missing: { ...after.missing, chips: before.missing.chips } } satisfies Reading, entries];
+      return [{ ...after, missing: { ...after.missing, chips: before.missing.chips } }, entries];
     }, this.key);
   }
 }

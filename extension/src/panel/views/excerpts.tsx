@@ -100,7 +100,7 @@ function Reference({ reference, ...context }: Context & { reference: ReferenceVi
   return (
     <li class="reference" data-state={state}>
       <p ref={heading} class="cites" tabIndex={-1}>
-        Cites <bdi>{label}</bdi>
+        Cites <bdi>{["link", "mention"].includes(reference.form) ? `“${label}”` : label}</bdi>
         {(state === "read" || entry) && ": "}
         {state === "read" ? <bdi class="work">{card?.name}</bdi> : entry && <bdi>{entry}</bdi>}
       </p>

@@ -58,7 +58,7 @@ function Unfolded({ listing, answer, statement }: Props) {
       {reply && !found && <p class="remark">This has no words to look for.</p>}
       {shown && (
         <>
-          <ol class="atoms">
+          <ol ref={intoView} class="atoms">
             {shown.atoms.map((atom) => (
               <Atom key={atom.id} listing={listing} answer={answer} statement={shown} atom={atom} />
             ))}
@@ -80,6 +80,12 @@ function Unfolded({ listing, answer, statement }: Props) {
       )}
     </>
   );
+}
+
+/** What has just been unfolded would often lie below the edge. */
+function intoView(atoms: HTMLElement | null): void {
+  const control = atoms?.parentElement?.querySelector(".unfold:focus");
+  if (control) atoms?.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
 
 function Atom(props: { listing: Listing; answer: string; statement: StatementView; atom: AtomView }) {
@@ -110,6 +116,11 @@ function Atom(props: { listing: Listing; answer: string; statement: StatementVie
       <p class="standing" data-kind={atom.status}>
         <span aria-hidden="true">{atom.sign}</span> {atom.name}
       </p>
+      {atom.notes.map((note) => (
+        <p key={note.text} class="origin-note" data-kind={note.kind}>
+          {note.text}
+        </p>
+      ))}
       <fieldset class="segments" aria-label={`Evidence on: ${atom.text}`}>
         {atom.segments.map(({ kind, name, sign, count }) => (
           <button
@@ -131,11 +142,7 @@ function Atom(props: { listing: Listing; answer: string; statement: StatementVie
           {partial[0]?.sign} {plural(partial.length, "excerpt has", "excerpts have")} a part of it
         </button>
       )}
-      {atom.notes.map((note) => (
-        <p key={note.text} class="origin-note" data-kind={note.kind}>
-          {note.text}
-        </p>
-      ))}
+
       <Excerpts listing={listing} answer={answer} claim={atom.text} excerpts={ofKind(open)} depth={0} />
       {hasOpenReference(ofKind(open)) && !tracer.errands.get(key)?.running && (
         <button type="button" class="link-button" onClick={() => tracer.unravel({ answer, within: atom.id })}>

@@ -6,7 +6,7 @@ import type { ExportedFile } from "../../engine/protocol";
 import { reasonOf } from "../../errors";
 import { spot } from "../state/tracer";
 import { download } from "../transfer";
-import { plural } from "../words";
+
 import { ErrandView, Trouble, useReply } from "./errand";
 import { hasOpenReference } from "./gradient";
 import { Icon } from "./icon";
@@ -16,7 +16,6 @@ import { UnsearchedSources } from "./unsearched";
 
 const RECITED = "recited";
 const WIDTH_STEP = 20; // so that a drag of the panel's edge asks for few layouts
-const ITEMS_UNASKED = 4;
 
 export function AnswerMap({ listing }: { listing: Listing }) {
   const { view, scope, checks } = listing;
@@ -51,7 +50,8 @@ function OneMap({ listing, answer }: { listing: Listing; answer: string }) {
     return () => observer.disconnect();
   }, []);
   // An arrow key can land on this tab, which is too little to send anything for.
-  useEffect(() => void tracer.search(answer, undefined, { heldOnly: true }), []);
+  // Deferred, since the search draws the panel, and an effect can run in the middle of that.
+  useEffect(() => queueMicrotask(() => tracer.search(answer, undefined, { heldOnly: true })), []);
 
   const errand = tracer.errands.get(spot(answer));
   const ask = async () => ({
@@ -72,7 +72,8 @@ function OneMap({ listing, answer }: { listing: Listing; answer: string }) {
       {isDue && !errand?.running && (
         <>
           <p>
-            To draw the map, every source is searched for every claim. Those that are no longer held are fetched again.
+            To draw the map, every source is searched for every claim. That may fetch them again, and asks the judge
+            that you chose.
           </p>
           <div class="offers">
             <button type="button" class="button primary" onClick={() => tracer.search(answer)}>
@@ -127,6 +128,13 @@ function Drawn({
   return (
     <>
       <p class="map-summary">{map.summary}</p>
+      {map.remarks.length > 0 && (
+        <div class="card map-remarks">
+          {map.remarks.map((remark) => (
+            <RemarkView key={remark.kind} remark={remark} onOpen={open} />
+          ))}
+        </div>
+      )}
       <div class="offers">
         <button type="button" class="button toggle" aria-expanded={reciting} onClick={() => setReciting(!reciting)}>
           Re-cite
@@ -157,9 +165,7 @@ function Drawn({
         </section>
       )}
       <Drawing map={map} onOpen={open} />
-      {map.remarks.map((remark) => (
-        <RemarkView key={remark.kind} remark={remark} onOpen={open} />
-      ))}
+
       <div class="offers">
         {map.formats
           .filter(({ name }) => name !== RECITED)
@@ -175,15 +181,18 @@ function Drawn({
 }
 
 function RemarkView({ remark, onOpen }: { remark: Remark; onOpen: (atom: string) => void }) {
-  const [all, setAll] = useState(false);
-  const items = all ? remark.items : remark.items.slice(0, ITEMS_UNASKED);
   return (
-    <section class="card map-remark">
-      <h2 class="standing" data-kind={remark.kind}>
-        <span aria-hidden="true">{remark.sign}</span> {remark.title}
-      </h2>
+    <details class="map-remark">
+      <summary class="standing" data-kind={remark.kind} data-row>
+        <span class="sign" aria-hidden="true">
+          {remark.sign}
+        </span>
+        {remark.title}
+        <span class="count">{new Set(remark.items.map((item) => item.atom)).size}</span>
+        <Icon name="chevron" />
+      </summary>
       <ul>
-        {items.map(({ atom, label, text, detail }) => (
+        {remark.items.map(({ atom, label, text, detail }) => (
           <li key={atom + detail}>
             <button type="button" dir="auto" data-row title="Trace its evidence" onClick={() => onOpen(atom)}>
               <span class="tag">{label}</span> {text}
@@ -192,11 +201,6 @@ function RemarkView({ remark, onOpen }: { remark: Remark; onOpen: (atom: string)
           </li>
         ))}
       </ul>
-      {items.length < remark.items.length && (
-        <button type="button" class="link-button" onClick={() => setAll(true)}>
-          {plural(remark.items.length - items.length, "more claim")}
-        </button>
-      )}
-    </section>
+    </details>
   );
 }
