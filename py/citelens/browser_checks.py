@@ -73,9 +73,13 @@ def revise(fields: Fields, payload: Payload, judge: Judge = RULES) -> tuple[Reco
         record = _reviewed(record, change, results, judge)
     if citation := fields.get("reported"):
         record = _with_source_text(record, citation, results)
-    record = checks.apply(record, results, judge) if results else record
+    record = checks.apply(record, results, judge, keep_models=not fields.get("anew")) if results else record
+    return record, entries_of(before, record)
+
+
+def entries_of(before: Record, record: Record) -> list[Reply]:
     changed = (new for old, new in zip(before.answers, record.answers, strict=True) if new != old)
-    return record, [_entry(record, answer) for answer in changed if has_findings(answer)]
+    return [_entry(record, answer) for answer in changed if has_findings(answer)]
 
 
 def revise_with_judge(fields: Fields, payload: Payload) -> Reply:

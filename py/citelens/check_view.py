@@ -11,13 +11,24 @@ from citelens.exporters.common import Cited
 from citelens.findings import Check, Evidence, Review, ReviewEntry, Scores, Visit
 from citelens.record import Answer, Citation, Origin, Record, Source, counts_as_citation
 from citelens.summary import plural
-from citelens.verdicts import CAVEAT, QUOTE_MISSING, evidence_of, reason_of, verdict_counts, verdict_of, word_diff
+from citelens.verdicts import (
+    QUOTE_MISSING,
+    caveat,
+    evidence_of,
+    judge_name,
+    reason_of,
+    verdict_counts,
+    verdict_of,
+    word_diff,
+)
 
 _ALTERED = ("modified", "gone")
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """`confidence` also names the judge that decided."""
+
     kind: str
     name: str
     sign: str
@@ -143,7 +154,7 @@ def is_unread(source: Source) -> bool:
 
 def build_check_view(record: Record) -> CheckView:
     ids = [answer.id for answer in record.answers if checked.has_findings(answer)]
-    view = CheckView(CAVEAT, ids, {}, {}, {}, {}, {})
+    view = CheckView(caveat(record.answers), ids, {}, {}, {}, {}, {})
     attention = {
         answer.id: _add_answer(view, answer, record.origin) if checked.has_findings(answer) else 0
         for answer in record.answers
@@ -220,7 +231,8 @@ def _used_sources(answers: Sequence[Answer]) -> Iterable[Source]:
 
 def _verdict(kind: str, reason: str | None, check: Check | None) -> Verdict:
     name, sign = checked.verdict_name(kind), checked.verdict_sign(kind)
-    return Verdict(kind, name, sign, checked.confidence_words(check), reason)
+    words = checked.confidence_words(check)
+    return Verdict(kind, name, sign, f"{words}, by {judge_name(check.judge)}" if check and words else "", reason)
 
 
 def _passage(evidence: Evidence, citation: Citation) -> Passage:

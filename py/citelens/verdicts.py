@@ -2,16 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from citelens.findings import VERDICTS, Evidence, Scores
 from citelens.record import Answer, Citation, Origin, counts_as_citation
 
-CAVEAT = (
-    "Verdicts come from comparing words, numbers and names, and are often wrong on paraphrase. Read the passage. "
-    "The best published judges reach only about 77% balanced accuracy."
-)
+_ADVICE = "Read the passage. The best published judges reach only about 77% balanced accuracy."
+CAVEAT = f"Verdicts come from comparing words, numbers and names, and are often wrong on paraphrase. {_ADVICE}"
+_ENDPOINT = "endpoint:"
 VERDICT_NAMES = {
     "supported": "Passage matches",
     "partial": "Partly matches",
@@ -71,6 +70,31 @@ def evidence_of(citation: Citation) -> tuple[Evidence, ...]:
     if citation.review and citation.review.evidence:
         return (citation.review.evidence,)
     return citation.check.evidence if citation.check else ()
+
+
+def judge_name(judge: str) -> str:
+    """A record's `judge`, to follow "by"."""
+    return {"rules": "the rules", "models": "the local models"}.get(judge) or judge.removeprefix(_ENDPOINT)
+
+
+def caveat(answers: Iterable[Answer]) -> str:
+    """What to bear in mind about the judges that decided these answers' verdicts."""
+    checks = (each.check for answer in answers for parts in (answer.citations, answer.claims) for each in parts)
+    judges = {check.judge for check in checks if check and check.verdict != "unreadable"} - {"user"}
+    if judges <= {"rules"}:
+        return CAVEAT
+    sentences = []
+    if "models" in judges:
+        sentences.append(
+            "The local models are small: they miss most contradictions, and can overlook one unsupported detail."
+        )
+    if others := " or ".join(sorted(map(judge_name, judges - {"rules", "models"}))):
+        sentences.append(
+            f"Verdicts by {others} are a language model's, whose accuracy was not measured and which a page can sway."
+        )
+    if "rules" in judges:
+        sentences.append("The rules compare words, numbers and names, and are often wrong on paraphrase.")
+    return " ".join([*sentences, _ADVICE])
 
 
 def verdict_counts(answers: Sequence[Answer], origin: Origin) -> str:

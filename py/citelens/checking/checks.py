@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 from citelens import urls
 from citelens.checking import anchors
@@ -22,6 +23,8 @@ _ALTERED = ("modified", "gone")
 _CONTEXT = 300  # characters before a claim that help to rank its passages
 _MOST_EVIDENCE = 6
 
+_Stored = Sequence[tuple[Evidence, Span | None]]  # earlier passages, re-checked, and where each stands now
+
 
 def addresses(record: Record, *, listed: bool = False) -> dict[str, str | None]:
     """Where to fetch each source that is cited or linked, by its id; None if the answer does not say.
@@ -41,9 +44,20 @@ def no_address(at: str) -> Fetched:
     return Fetched(Visit(status="no_address", checked_at=at, detail="The answer does not give this source's address."))
 
 
-def apply(record: Record, results: Mapping[str, Fetched], judge: Judge = RULES) -> Record:
-    """`results` is by source id, and may hold only some. A source that was checked before is re-checked."""
-    answers = tuple(with_scores(_answer(answer, results, judge), record.origin, judge) for answer in record.answers)
+def apply(record: Record, results: Mapping[str, Fetched], judge: Judge = RULES, *, keep_models: bool = False) -> Record:
+    """`results` is by source id, and may hold only some. A source that was checked before is re-checked.
+
+    With `keep_models`, a model's verdict stands for as long as its source's text is the same.
+    """
+
+    def applied(answer: Answer) -> Answer:
+        read = (each for each in answer.citations if each.source in results and results[each.source].document)
+        anew = () if keep_models else {each.claim for each in read if each.claim}
+        return with_scores(
+            _answer(answer, results, judge, keep_models), record.origin, judge, earlier=[answer], anew=anew
+        )
+
+    answers = tuple(map(applied, record.answers))
     targets = {
         source.redirect: source.visit.final_url
         for answer in answers
@@ -52,6 +66,37 @@ def apply(record: Record, results: Mapping[str, Fetched], judge: Judge = RULES) 
     }
     checked = replace(record, answers=answers)
     return resolve(checked, targets) if targets else checked
+
+
+def judged_again(record: Record, claim_id: str, results: Mapping[str, Fetched], judge: Judge, at: str) -> Record:
+    """Give a claim the verdicts of `judge`, in place of those that `apply` gave it from the same `results`.
+
+    The outcome is that of `apply` with this judge in the first place, except for the time.
+    """
+
+    def again(answer: Answer, claim: Claim, citation: Citation) -> Citation:
+        source, check = next(each for each in answer.sources if each.id == citation.source), citation.check
+        if citation.claim != claim.id or check is None or check.verdict == "unreadable" or check.judge == judge.name:
+            return citation
+        result, chosen = results.get(source.id), citation.review and citation.review.evidence
+        # The library keeps the later of two checks, and times are in whole seconds.
+        later = max(at, _second_after(check.checked_at))
+        if result and result.document and source.visit and source.visit.sha256 == result.visit.sha256:
+            # Passages without a `change` were found by the check that is being replaced.
+            stored = [(each, anchors.recheck(each, result.document, None)[1]) for each in check.evidence if each.change]
+            check = _judged(citation, answer, claim, result.document, link_base(source), result.visit, judge, stored)
+        elif not chosen:
+            return citation
+        check = judged_on(check, answer, claim, [chosen], judge) if chosen else check
+        return replace(citation, check=replace(check, checked_at=later))
+
+    def revised(answer: Answer) -> Answer:
+        for claim in (each for each in answer.claims if each.id == claim_id):
+            changed = replace(answer, citations=tuple(again(answer, claim, each) for each in answer.citations))
+            return with_scores(changed, record.origin, judge, earlier=[answer], anew={claim_id})
+        return answer
+
+    return replace(record, answers=tuple(map(revised, record.answers)))
 
 
 def link_base(source: Source) -> str | None:
@@ -65,18 +110,31 @@ def context_of(answer: Answer, start: int) -> str:
     return f"{(answer.prompt or '')[:_CONTEXT]}\n{answer.text[max(start - _CONTEXT, 0) : start]}"
 
 
-def _answer(answer: Answer, results: Mapping[str, Fetched], judge: Judge) -> Answer:
+def _second_after(time: str) -> str:
+    try:
+        return (datetime.fromisoformat(time) + timedelta(seconds=1)).strftime("%Y-%m-%dT%H:%M:%SZ")
+    except (ValueError, OverflowError):
+        return ""
+
+
+def _answer(answer: Answer, results: Mapping[str, Fetched], judge: Judge, keep_models: bool) -> Answer:
     # Fetching was known to fail for what the user supplied, so failing again says nothing new.
     supplied = {each.id for each in answer.sources if each.visit and each.visit.sha256 and each.visit.via in _SUPPLIED}
     results = {key: result for key, result in results.items() if result.document or key not in supplied}
     sources = {source.id: _visited(source, results.get(source.id)) for source in answer.sources}
     claims = {claim.id: claim for claim in answer.claims}
-    citations = tuple(
-        _reopened(each, _checked(each, answer, claims[each.claim], sources[each.source], results[each.source], judge))
-        if each.source in results and each.claim and results[each.source].visit.via != "link"
-        else each
-        for each in answer.citations
-    )
+    texts = {each.id: each.visit.sha256 for each in answer.sources if each.visit}
+
+    def checked(citation: Citation) -> Citation:
+        result, check = results.get(citation.source), citation.check
+        if result is None or not citation.claim or result.visit.via == "link":
+            return citation
+        is_kept = keep_models and texts.get(citation.source) == result.visit.sha256
+        kept = check if is_kept and check and check.judge != RULES.name else None
+        source = sources[citation.source]
+        return _reopened(citation, _checked(citation, answer, claims[citation.claim], source, result, judge, kept))
+
+    citations = tuple(map(checked, answer.citations))
     altered = {each.id for each in answer.sources if each.id in results and _is_altered(each, results[each.id].visit)}
     gradients = without_sources(answer.gradients, altered)
     return replace(answer, sources=tuple(sources.values()), citations=citations, gradients=gradients)
@@ -103,15 +161,22 @@ def _reopened(before: Citation, after: Citation) -> Citation:
 
 
 def _checked(
-    citation: Citation, answer: Answer, claim: Claim, source: Source, result: Fetched, judge: Judge
+    citation: Citation, answer: Answer, claim: Claim, source: Source, result: Fetched, judge: Judge, kept: Check | None
 ) -> Citation:
     document, url = result.document, link_base(source)
     if document is None:
         return _unread(citation, result.visit)
-    check, review = _judged(citation, answer, claim, document, url, result.visit, judge), citation.review
+    stored = [anchors.recheck(each, document, url) for each in (citation.check.evidence if citation.check else ())]
+    if kept:
+        at = max(kept.checked_at, result.visit.checked_at)
+        check = replace(kept, checked_at=at, evidence=tuple(each for each, _ in stored))
+    else:
+        check = _judged(citation, answer, claim, document, url, result.visit, judge, stored)
+    review = citation.review
     if review and review.evidence:
         passage = anchors.recheck(review.evidence, document, url)[0]
-        check, review = judged_on(check, answer, claim, [passage], judge), replace(review, evidence=passage)
+        check = check if kept else judged_on(check, answer, claim, [passage], judge)
+        review = replace(review, evidence=passage)
     return replace(citation, check=check, review=review)
 
 
@@ -152,7 +217,14 @@ def _unread(citation: Citation, visit: Visit) -> Citation:
 
 
 def _judged(
-    citation: Citation, answer: Answer, claim: Claim, document: Document, url: str | None, visit: Visit, judge: Judge
+    citation: Citation,
+    answer: Answer,
+    claim: Claim,
+    document: Document,
+    url: str | None,
+    visit: Visit,
+    judge: Judge,
+    stored: _Stored,
 ) -> Check:
     quoted = anchors.find_quote(document, citation.quote) if citation.quote else None
     context = context_of(answer, claim.start)
@@ -169,7 +241,7 @@ def _judged(
         reason=found.reason,
         checked_at=visit.checked_at,
         judge=found.judge,
-        evidence=_with_stored(fresh, citation.check.evidence if citation.check else (), document, url),
+        evidence=_with_stored(fresh, stored),
         uncovered=_in_answer(claim, found.uncovered),
         quote_found=quoted is not None if citation.quote else None,
     )
@@ -185,12 +257,10 @@ def _runs(document: Document, indexes: list[int]) -> list[Span]:
     return spans
 
 
-def _with_stored(
-    fresh: dict[Span, Evidence], stored: tuple[Evidence, ...], document: Document, url: str | None
-) -> tuple[Evidence, ...]:
+def _with_stored(fresh: dict[Span, Evidence], stored: _Stored) -> tuple[Evidence, ...]:
     """Stored passages are never dropped, and those that the source has altered come first."""
     altered, kept = [], []
-    for evidence, span in (anchors.recheck(each, document, url) for each in stored):
+    for evidence, span in stored:
         if span in fresh and evidence.change != "modified":
             fresh[span] = evidence
         elif evidence.change in _ALTERED:

@@ -77,19 +77,17 @@ def review(
         check = judged_on(check, answer, claim, [new.evidence] if new.evidence else check.evidence, judge)
     reviewed = replace(citation, check=check, review=replace(new, history=(*old.history, entry)))
     changed = replace(answer, citations=tuple(reviewed if each is citation else each for each in answer.citations))
-    return replace(
-        record,
-        answers=tuple(
-            with_scores(changed, record.origin, judge) if each is answer else each for each in record.answers
-        ),
-    )
+    scored = with_scores(changed, record.origin, judge, earlier=[answer])
+    return replace(record, answers=tuple(scored if each is answer else each for each in record.answers))
 
 
 def carry_over(record: Record, earlier: Iterable[Record]) -> Record:
     """Give a new reading of the same answers the checks and reviews of earlier ones; the last of those wins."""
     known = {answer.id: answer for each in earlier for answer in each.answers}
     answers = (
-        with_scores(_carried(answer, known[answer.id]), record.origin) if answer.id in known else answer
+        with_scores(_carried(answer, old), record.origin, earlier=[answer, old])
+        if (old := known.get(answer.id))
+        else answer
         for answer in record.answers
     )
     return replace(record, answers=tuple(answers))

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from citelens.checking.documents import Document
@@ -15,18 +15,23 @@ from citelens.summary import plural
 from citelens.verdicts import evidence_of, reason_of, verdict_of
 
 _RANK = ("supported", "conflict", "partial", "not_found", "unreadable")
+_OPEN = " Not all its sources were read."
 _LINE = re.compile(r"^```.*?(?:^```|\Z)|^(?![ \t]*#)[^\n]+", re.MULTILINE | re.DOTALL)
 _LINE_MARKS = re.compile(r"[ \t>]*(?:[-*+•]\s+|\d{1,3}[.)]\s+)?")
 _UNIT = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
 
 
-def with_scores(answer: Answer, origin: Origin, judge: Judge = RULES) -> Answer:
+def with_scores(
+    answer: Answer, origin: Origin, judge: Judge = RULES, *, earlier: Sequence[Answer] = (), anew: Collection[str] = ()
+) -> Answer:
+    """A claim keeps the verdict that it has in an `earlier` state of the answer, if its citations said the same there.
+
+    So a model's verdict is not replaced just because no model is at hand. The claims in `anew` are judged regardless.
+    """
     if not any(map(verdict_of, answer.citations)):
         return answer
-    by_claim: dict[str | None, list[Citation]] = defaultdict(list)
-    for citation in answer.citations:
-        if counts_as_citation(citation, origin):
-            by_claim[citation.claim].append(citation)
+    by_claim = _by_claim(answer, origin)
+    standing = dict(sorted(_standing(answer, origin, earlier), key=lambda each: each[1].checked_at))
     hidden_at = {gap.at for gap in answer.gaps if gap.kind == "hidden_sources"}
     claims = []
     supported = unsupported = precise = judged = 0
@@ -34,11 +39,13 @@ def with_scores(answer: Answer, origin: Origin, judge: Judge = RULES) -> Answer:
         cited = by_claim.get(claim.id, [])
         read = [each for each in cited if verdict_of(each) not in (None, "unreadable")]
         is_open = len(read) < len(cited) or any(each.at in hidden_at for each in cited)
-        check = _together(answer, claim, cited, is_open, judge)
+        check = _together(answer, claim, cited, judge, None if claim.id in anew else standing.get(claim.id))
+        if check and check.verdict != "supported" and is_open and read:
+            check = replace(check, reason=check.reason + _OPEN)
         claims.append(replace(claim, check=check))
         if check and check.verdict == "supported":
             supported, judged = supported + 1, judged + len(read)
-            precise += sum(not _is_idle(answer, claim, each, read, judge) for each in read)
+            precise += sum(not _is_idle(answer, claim, each, read) for each in read)
         elif read and not is_open:
             unsupported, judged = unsupported + 1, judged + len(read)
 
@@ -85,7 +92,34 @@ def _is_statement(sentence: str) -> bool:
     return is_figures or words >= (3 if ending in ".!。！।" else 9)
 
 
-def _together(answer: Answer, claim: Claim, cited: Sequence[Citation], is_open: bool, judge: Judge) -> Check | None:
+def _by_claim(answer: Answer, origin: Origin) -> dict[str | None, list[Citation]]:
+    by_claim: dict[str | None, list[Citation]] = defaultdict(list)
+    for citation in answer.citations:
+        if counts_as_citation(citation, origin):
+            by_claim[citation.claim].append(citation)
+    return by_claim
+
+
+def _standing(answer: Answer, origin: Origin, earlier: Sequence[Answer]) -> Iterator[tuple[str, Check]]:
+    """The earlier verdicts on claims that rest on what they rest on now."""
+    claims, now = {claim.id: claim for claim in answer.claims}, _by_claim(answer, origin)
+    for state in earlier:
+        then = _by_claim(state, origin)
+        for old in state.claims:
+            if old.check and old.id in claims and _grounds(then[old.id]) == _grounds(now[old.id]):
+                moved = claims[old.id].start - old.start
+                spans = tuple(replace(s, start=s.start + moved, end=s.end + moved) for s in old.check.uncovered)
+                yield old.id, replace(old.check, reason=old.check.reason.removesuffix(_OPEN), uncovered=spans)
+
+
+def _grounds(cited: Sequence[Citation]) -> list[object]:
+    read = (each for each in cited if verdict_of(each) not in (None, "unreadable"))
+    return [(verdict_of(each), reason_of(each), _own(each).judge, _passages(each)) for each in read]
+
+
+def _together(
+    answer: Answer, claim: Claim, cited: Sequence[Citation], judge: Judge, standing: Check | None = None
+) -> Check | None:
     judged = [each for each in cited if verdict_of(each)]
     if not judged:
         return None
@@ -97,11 +131,13 @@ def _together(answer: Answer, claim: Claim, cited: Sequence[Citation], is_open: 
         note = f" But {plural(differing, 'other source')} cited for it may differ." if differing else ""
         return replace(check, reason=check.reason + note)
     if len(read) > 1 and check.verdict != "conflict":
+        if standing:
+            return replace(standing, checked_at=max(standing.checked_at, check.checked_at))
         pooled = _pooled(answer, claim, read, check, judge)
         if pooled.verdict == "supported":
             return replace(pooled, reason="No source covers all of it, but together they do.")
         check = pooled if pooled.verdict == "partial" else check
-    return replace(check, reason=f"{check.reason} Not all its sources were read.") if is_open and read else check
+    return check
 
 
 def _rank(citation: Citation) -> int:
@@ -121,8 +157,7 @@ def _own(citation: Citation) -> Check:
 def _pooled(answer: Answer, claim: Claim, citations: Sequence[Citation], like: Check, judge: Judge) -> Check:
     """Judged on the passages that each source gave, so that it needs no source's whole text."""
     usable = (each for each in citations if not (each.review and each.review.verdict in ("conflict", "not_found")))
-    present = (each for citation in usable for each in evidence_of(citation) if each.change != "gone")
-    text = "\n".join(each.current or each.quote.exact for each in present)
+    text = "\n".join(passage for citation in usable for passage in _passages(citation))
     found = Document(text).judge(answer.text[claim.start : claim.end], judge=judge)
     uncovered = tuple(TextPositionSelector(start=claim.start + a, end=claim.start + b) for a, b in found.uncovered)
     return replace(
@@ -135,9 +170,16 @@ def _pooled(answer: Answer, claim: Claim, citations: Sequence[Citation], like: C
     )
 
 
-def _is_idle(answer: Answer, claim: Claim, citation: Citation, read: Sequence[Citation], judge: Judge) -> bool:
-    """ALCE's irrelevant citation: it fails alone, and the others suffice without it."""
+def _passages(citation: Citation) -> list[str]:
+    return [each.current or each.quote.exact for each in evidence_of(citation) if each.change != "gone"]
+
+
+def _is_idle(answer: Answer, claim: Claim, citation: Citation, read: Sequence[Citation]) -> bool:
+    """ALCE's irrelevant citation: it fails alone, and the others suffice without it.
+
+    Only the rules pool the others, so that the scores follow from the record, whichever judge made it.
+    """
     if verdict_of(citation) == "supported":
         return False
-    others = _together(answer, claim, [each for each in read if each is not citation], is_open=False, judge=judge)
+    others = _together(answer, claim, [each for each in read if each is not citation], RULES)
     return others is not None and others.verdict == "supported"
