@@ -10,6 +10,8 @@ Manifest = dict[str, Any]
 
 FIREFOX_ID = "citelens@citelens.invalid"
 OLDEST_FIREFOX = "147.0"  # the first with the Navigation API
+# Claims and passages, and a key if there is one. The panel asks for these when the user sets up an endpoint.
+SENT_TO_AN_ENDPOINT = ["websiteContent", "authenticationInfo"]
 
 
 def for_chromium() -> Manifest:
@@ -33,7 +35,7 @@ def for_firefox(chromium: Manifest) -> Manifest:
             "gecko": {
                 "id": FIREFOX_ID,
                 "strict_min_version": OLDEST_FIREFOX,
-                "data_collection_permissions": {"required": ["none"]},
+                "data_collection_permissions": {"required": ["none"], "optional": SENT_TO_AN_ENDPOINT},
             }
         },
     }

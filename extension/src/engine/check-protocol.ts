@@ -55,6 +55,8 @@ export interface Revision {
   arrivals?: Arrival[];
   review?: ReviewAction;
   reported?: string;
+  /** The rules also replace a model's verdict on a source whose text is the same. */
+  anew?: boolean;
   /** Makes the change itself, in place of all the above. It is called again if a new reading overtakes it. */
   by?(reading: Reading, live: boolean): Promise<Revised>;
 }

@@ -1,13 +1,75 @@
-// The judge that the user has chosen.
+// The judge that the user has chosen, and changing that choice.
 
 import type { Engine } from "../engine/client";
+import type { EndpointChoice, Settings } from "../storage/settings";
+import { EndpointJudge } from "./endpoint";
+import { keepKey, letThrough, permissionsFor } from "./endpoint-access";
+import { Installer } from "./installer";
+import { LocalJudge } from "./local";
 import type { ModelJudge } from "./model-judge";
 
 export class Judges {
-  constructor(readonly engine: Engine) {}
-
+  readonly installer: Installer;
   /** Null for the rules. */
+  current: ModelJudge | null = null;
+  private identity = "";
+
+  constructor(
+    readonly engine: Engine,
+    private readonly settings: Settings,
+    onChange: () => void,
+  ) {
+    this.installer = new Installer(engine, onChange);
+    settings.ready.then(() => {
+      this.follow();
+      if (this.current) onChange();
+    });
+  }
+
+  /** `current`, once the settings are known. */
   async chosen(): Promise<ModelJudge | null> {
-    return null;
+    await this.settings.ready;
+    return this.current;
+  }
+
+  /** Call it when the settings have changed, here or in another window. */
+  follow(): void {
+    const { judge, endpoint } = this.settings.now;
+    const identity = judge === "endpoint" ? `${endpoint?.address} ${endpoint?.model} ${endpoint?.hasKey}` : judge;
+    if (identity === this.identity) return;
+    this.identity = identity;
+    this.current?.end();
+    if (judge === "local") this.current = new LocalJudge(this.installer);
+    else this.current = judge === "endpoint" && endpoint ? new EndpointJudge(endpoint) : null;
+  }
+
+  /** The models become the judge once they are there, unless the user has chosen another meanwhile. */
+  async install(folder?: File[]): Promise<void> {
+    const before = this.identity;
+    if ((await this.installer.install(folder)) && this.identity === before) await this.settings.set({ judge: "local" });
+  }
+
+  async removeModels(): Promise<void> {
+    if (this.settings.now.judge === "local") await this.settings.set({ judge: "rules" });
+    await this.installer.remove();
+  }
+
+  /** What would be sent, and where. */
+  async notice({ address }: EndpointChoice): Promise<string> {
+    return (await this.engine.ask({ kind: "judges.notice", address }, "")).text;
+  }
+
+  /** Call it straight from a click, with the notice in view. */
+  async useEndpoint(endpoint: EndpointChoice, key: string): Promise<void> {
+    if (!(await chrome.permissions.request(permissionsFor(endpoint))))
+      throw new Error(`Citelens was not given access to ${new URL(endpoint.address).hostname}.`);
+    await keepKey(endpoint, key);
+    await this.settings.set({ judge: "endpoint", endpoint });
+  }
+
+  async forgetEndpoint(): Promise<void> {
+    const { judge } = this.settings.now;
+    await this.settings.set({ judge: judge === "endpoint" ? "rules" : judge, endpoint: null });
+    await Promise.all([keepKey(null), letThrough(null)]);
   }
 }

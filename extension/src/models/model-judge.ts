@@ -18,6 +18,9 @@ export abstract class ModelJudge {
   /** Throws what the user should be told. */
   abstract answer(ask: Ask, signal: AbortSignal): Promise<ModelReply>;
 
+  /** It is no longer the judge. What it was asked fails. */
+  abstract end(): void;
+
   remember(key: string, reply: ModelReply): ModelReply {
     this.size += this.known.has(key) ? 0 : sizeOf(key, reply);
     this.known.set(key, reply);
@@ -36,3 +39,12 @@ export abstract class ModelJudge {
 }
 
 const sizeOf = (key: string, reply: ModelReply) => key.length + String(reply).length;
+
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = () => reject(signal.reason);
+    if (signal.aborted) stop();
+    signal.addEventListener("abort", stop);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
+  });
+}

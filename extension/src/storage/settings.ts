@@ -1,5 +1,12 @@
 // The user's choices about checking and saving, shared by the panels of all windows.
 
+/** Its key is not here: models/endpoint-access.ts keeps that for the session. */
+export interface EndpointChoice {
+  address: string;
+  model: string;
+  hasKey: boolean;
+}
+
 export interface Choices {
   allowPrivate: boolean;
   /** After how many days a kept check is due again; 0 for never. */
@@ -12,6 +19,9 @@ export interface Choices {
   autoSave: boolean;
   /** The project that answers are saved to; "" for none. */
   project: string;
+  judge: "rules" | "local" | "endpoint";
+  /** The one whose notice the user has agreed to. */
+  endpoint: EndpointChoice | null;
 }
 
 const DEFAULTS: Choices = {
@@ -21,6 +31,8 @@ const DEFAULTS: Choices = {
   hasKept: false,
   autoSave: false,
   project: "",
+  judge: "rules",
+  endpoint: null,
 };
 
 export class Settings {

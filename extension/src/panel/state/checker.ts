@@ -4,9 +4,11 @@ import { mayFetch, patternOf } from "../../checking/fetcher";
 import { Visitor } from "../../checking/visitor";
 import type { Arrival, Choice, Target } from "../../engine/check-protocol";
 import type { Engine } from "../../engine/client";
+import type { Judges } from "../../models/judges";
 import type { Settings } from "../../storage/settings";
 import { plural } from "../words";
 import { type Access, ALL_SITES } from "./access";
+import { secondOpinion } from "./second-opinion";
 import type { Subject } from "./subject";
 
 /** A check that waits for the user to grant access: to all sites, or else to the cited hosts that it lacks. */
@@ -26,6 +28,7 @@ export class Checker {
     private readonly engine: Engine,
     private readonly access: Access,
     private readonly settings: Settings,
+    private readonly judges: Judges,
     private readonly onChange: () => void,
   ) {
     this.visitor = new Visitor(engine);
@@ -83,15 +86,22 @@ export class Checker {
       let [done, reached] = [0, 0];
       const tell = () => report(`${doing} ${done} of ${plural(total, noun)}`, done / (total || 1));
       tell();
+      const judge = linksOnly ? null : await this.judges.chosen();
+      const read: Arrival[] = [];
       await this.visit(targets, linksOnly, signal, async (arrivals) => {
-        await subject.revise({ arrivals }, key);
+        await subject.revise({ arrivals, anew: !judge }, key);
+        if (judge) read.push(...arrivals);
         for (const [sources, result] of arrivals) {
           done += sources.length;
           reached += result.reached ? sources.length : 0;
         }
         tell();
       });
-      return `${linksOnly ? "Reached" : "Read"} ${reached} of ${plural(total, noun)}.`;
+      const outcome = `${linksOnly ? "Reached" : "Read"} ${reached} of ${plural(total, noun)}.`;
+      if (!judge) return outcome;
+      judge.forget(); // or a reply that was no use would never be asked for again
+      const { words } = await secondOpinion(this.judges, { subject, key, arrivals: read }, { signal, report });
+      return `${outcome} ${words}`.trimEnd();
     });
   }
 }

@@ -25,13 +25,14 @@ export class Checks {
     onChange: () => void,
   ) {
     this.settings = new Settings(() => {
+      this.judges.follow();
       this.rechecker.follow();
       onChange();
     });
     this.keeper = new Keeper(engine, this.settings, onChange);
-    this.judges = new Judges(engine);
-    this.checker = new Checker(engine, access, this.settings, onChange);
-    this.reviewer = new Reviewer(engine, access, this.checker, onChange);
+    this.judges = new Judges(engine, this.settings, onChange);
+    this.checker = new Checker(engine, access, this.settings, this.judges, onChange);
+    this.reviewer = new Reviewer(engine, access, this.checker, this.judges, onChange);
     this.rechecker = new Rechecker(this.checker, this.keeper, this.settings, (record) => this.unseen(record));
   }
 
@@ -47,6 +48,7 @@ export class Checks {
     this.rechecker.stop();
     this.checker.visitor.cache.clear();
     this.reviewer.supplied.clear();
+    this.judges.current?.forget();
     return this.keeper.delete(answers);
   }
 }

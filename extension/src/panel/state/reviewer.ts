@@ -4,10 +4,12 @@ import { Cache } from "../../checking/cache";
 import { type Fetched, TOO_LARGE } from "../../checking/fetcher";
 import { Reader } from "../../checking/reader";
 import { LIMITS } from "../../checking/rules";
-import type { Arrival, Head, ReviewAction } from "../../engine/check-protocol";
+import type { Arrival, Head, ReviewAction, Revision } from "../../engine/check-protocol";
 import type { Engine } from "../../engine/client";
+import type { Judges } from "../../models/judges";
 import type { Access } from "./access";
 import { type Checker, patternsFor } from "./checker";
+import { secondOpinion } from "./second-opinion";
 import type { Subject } from "./subject";
 
 /** A source in a subject's record. `href` is its address, if it has one. */
@@ -30,6 +32,7 @@ export class Reviewer {
     private readonly engine: Engine,
     private readonly access: Access,
     private readonly checker: Checker,
+    private readonly judges: Judges,
     private readonly onChange: () => void,
   ) {}
 
@@ -48,11 +51,12 @@ export class Reviewer {
 
   /** Call it straight from a click. */
   async review(place: Place, review: ReviewAction): Promise<void> {
-    if (review.action !== "correct") return place.subject.revise({ review });
+    if (review.action === "close") return place.subject.revise({ review });
+    if (review.action !== "correct") return this.revise(place, { review });
     const granted = this.askForHost(place);
     await this.busyWith(place, async () => {
       await granted;
-      await place.subject.revise({ review, arrivals: await this.fetch(place) });
+      await this.revise(place, { review, arrivals: await this.fetch(place) });
     });
   }
 
@@ -61,7 +65,7 @@ export class Reviewer {
     const granted = this.askForHost(place);
     await this.busyWith(place, async () => {
       await granted;
-      await place.subject.revise({ arrivals: await this.fetch(place) });
+      await this.revise(place, { arrivals: await this.fetch(place), anew: !this.judges.current });
     });
   }
 
@@ -89,8 +93,17 @@ export class Reviewer {
       const result = await reader.read(fetched).finally(() => reader.close());
       if (!result.reached) throw new Error(result.detail ?? "It has no text.");
       this.supplied.put(place.source, result);
-      await place.subject.revise({ arrivals: [[[place.source], result]] });
+      await this.revise(place, { arrivals: [[[place.source], result]] });
     });
+  }
+
+  /** The change is kept at once, with the rules' verdicts. A model's follow. */
+  private async revise({ subject }: Place, revision: Revision): Promise<void> {
+    const { key } = subject;
+    await subject.revise(revision);
+    const matter = { subject, key, arrivals: revision.arrivals ?? [], citation: revision.review?.citation };
+    const { words, hasFailed } = await secondOpinion(this.judges, matter);
+    if (hasFailed) throw new Error(words);
   }
 
   /** The browser shows no prompt for a host that it has granted already. */

@@ -80,7 +80,24 @@ export function CheckBar({ store, subject, answer, tally, attentionOnly, onAtten
           </button>
         )}
       </div>
+      {idle && <JudgedBy store={store} />}
     </div>
+  );
+}
+
+/** So that nobody presses Check and sends an answer's text away unawares. */
+function JudgedBy({ store }: { store: Store }) {
+  const { judges, settings } = store.checks;
+  const { judge, endpoint } = settings.now;
+  if (!judges.current) return null;
+  return (
+    <p class="hint judged-by">
+      Checks use {judges.current.name}
+      {judge === "endpoint" && endpoint && `, and send text to ${new URL(endpoint.address).host}`}.{" "}
+      <button type="button" class="link-button" aria-label="Change the judge" onClick={() => store.show("settings")}>
+        Change
+      </button>
+    </p>
   );
 }
 

@@ -6,6 +6,7 @@ import { openLibrary } from "../state/saver";
 import type { Store } from "../state/store";
 import { plural } from "../words";
 import { Failure, useAttempt } from "./attempt";
+import { JudgeSettings } from "./judge-settings";
 
 const INTERVALS = { 0: "Only when I ask", 1: "After a day", 7: "After a week", 30: "After a month" };
 
@@ -13,6 +14,7 @@ export function SettingsScreen({ store }: { store: Store }) {
   const { settings, keeper } = store.checks;
   return (
     <div class="rows settings">
+      <JudgeSettings store={store} />
       <section class="card">
         <label class="switch">
           <input
@@ -45,7 +47,7 @@ export function SettingsScreen({ store }: { store: Store }) {
         </label>
         <p class="hint">
           Their sources are fetched again when they are due and this panel is open. Passages that have changed appear in
-          the review queue.
+          the review queue.{settings.now.judge !== "rules" && " Only the rules judge a source that has changed."}
         </p>
       </section>
       <section class="card">
@@ -78,8 +80,12 @@ function SiteAccess({ store }: { store: Store }) {
       <h2>Access</h2>
       <p class="hint">
         Citelens may fetch from{" "}
-        {access.allSites ? "all sites" : hosts.size ? plural(hosts.size, "cited site") : "no site"}.
-        {!access.allSites && " With access to all, it can follow a source’s redirects."}
+        {access.allSites
+          ? "all sites"
+          : hosts.size
+            ? plural(hosts.size, store.checks.settings.now.endpoint ? "site" : "cited site")
+            : "no site"}
+        .{!access.allSites && " With access to all, it can follow a source’s redirects."}
       </p>
       <div class="offers">
         {!access.allSites && (

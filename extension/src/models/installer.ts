@@ -1,0 +1,98 @@
+// Whether the local models are in this browser, and getting them there or out again.
+
+import type { Engine } from "../engine/client";
+import { copy, download } from "./download";
+import { discardAll, discardOthers, exists, filesOf, isVerified, stored } from "./files";
+import type { Model } from "./protocol";
+
+const REDRAW_MS = 100;
+
+/** In bytes. */
+export interface Holding {
+  size: number;
+  done: number;
+  isWhole: boolean;
+  hub: string;
+}
+
+export class Installer {
+  /** Null until `look` has been called. */
+  holding: Holding | null = null;
+  /** Aborting it stops the download or the copy that is under way. */
+  work: AbortController | null = null;
+  /** Why the last one failed. It outlasts the settings screen, since a download does. */
+  problem: string | null = null;
+  private catalog: Model[] | null = null;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly onChange: () => void,
+  ) {}
+
+  async models(): Promise<Model[]> {
+    this.catalog ??= (await this.engine.ask({ kind: "judges.models" }, "")).models;
+    return this.catalog;
+  }
+
+  async look(): Promise<Holding> {
+    const files = filesOf(await this.models());
+    const hasAny = await exists();
+    const holding = { size: 0, done: 0, isWhole: hasAny, hub: new URL(files[0]?.address ?? "").host };
+    for (const file of files) {
+      holding.size += file.size;
+      holding.done += hasAny ? Math.min((await stored(file)).size, file.size) : 0;
+      holding.isWhole &&= await isVerified(file);
+    }
+    this.holding = holding;
+    this.onChange();
+    return holding;
+  }
+
+  /** From the hub, or from the files of a `folder`. True once they are all there. */
+  async install(folder?: File[]): Promise<boolean> {
+    await this.alone((signal) => this.fill(signal, folder));
+    return (await this.look()).isWhole;
+  }
+
+  async remove(): Promise<void> {
+    await this.alone(discardAll);
+    await this.look();
+  }
+
+  private async fill(signal: AbortSignal, folder?: File[]): Promise<void> {
+    const files = filesOf(await this.models());
+    await discardOthers(files);
+    let [before, drawnAt] = [0, 0];
+    const progress = (done: number) => {
+      if (Date.now() - drawnAt < REDRAW_MS || !this.holding) return;
+      drawnAt = Date.now();
+      this.holding.done = before + done;
+      this.onChange();
+    };
+    for (const file of files) {
+      signal.throwIfAborted();
+      if (!(await isVerified(file)))
+        await (folder ? copy(file, folder, signal, progress) : download(file, signal, progress));
+      before += file.size;
+    }
+  }
+
+  private async alone(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    if (this.work) return;
+    this.work = new AbortController();
+    const { signal } = this.work;
+    this.problem = null;
+    this.onChange();
+    try {
+      await navigator.locks.request("installing models", { ifAvailable: true }, (lock) => {
+        if (!lock) throw new Error("The panel of another window is getting the models.");
+        return work(signal);
+      });
+    } catch (error) {
+      const { name, message } = error as Error;
+      const cause = name === "QuotaExceededError" ? "The disk has no room for the models." : message;
+      this.problem = signal.aborted ? null : cause;
+    }
+    this.work = null;
+  }
+}

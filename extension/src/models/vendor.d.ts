@@ -1,0 +1,3 @@
+declare module "*/ort.wasm.min.mjs" {
+  export * from "onnxruntime-web/wasm";
+}

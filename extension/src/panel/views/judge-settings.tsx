@@ -1,0 +1,155 @@
+// The choice of judge. A model becomes the judge only once it is set up, so a choice can be open but not yet in force.
+
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { keyFor, obstacle } from "../../models/endpoint-access";
+import type { Choices } from "../../storage/settings";
+import type { Store } from "../state/store";
+import { Failure, useAttempt } from "./attempt";
+import { EndpointForm } from "./endpoint-form";
+
+type Kind = Choices["judge"];
+
+export function JudgeSettings({ store }: { store: Store }) {
+  const { settings, judges } = store.checks;
+  const { installer } = judges;
+  const { judge, endpoint } = settings.now;
+  const [opened, setOpened] = useState<Kind | null>(installer.work || installer.problem ? "local" : null);
+  const attempt = useAttempt();
+  useEffect(() => attempt.run(() => installer.look()), []);
+  const open = opened ?? judge;
+  const choose = (kind: Kind) => {
+    setOpened(kind);
+    const isReady = { rules: true, local: installer.holding?.isWhole, endpoint }[kind];
+    if (isReady) settings.set({ judge: kind });
+  };
+  const option = (kind: Kind, name: string, about: string, details?: ComponentChildren) => (
+    <div class="judge">
+      <label class="switch">
+        <input type="radio" name="judge" checked={open === kind} onChange={() => choose(kind)} />
+        {name}
+      </label>
+      <p class="hint">{about}</p>
+      {open === kind && details}
+      {open === kind && judge !== kind && (
+        <p class="hint">Until then, checks are judged by {judges.current?.name ?? "the rules"}.</p>
+      )}
+    </div>
+  );
+  return (
+    <section class="card" aria-label="Judge">
+      <h2>Judge</h2>
+      {option("rules", "Rules", "They compare words, numbers and names, at once.")}
+      {option(
+        "local",
+        "Local models",
+        "They also read paraphrase, in English, and take a second or two for a citation. No text leaves this computer.",
+        <LocalModels store={store} />,
+      )}
+      {option(
+        "endpoint",
+        "An endpoint",
+        "A language model on any OpenAI-compatible server, such as Ollama. It is sent claims and passages.",
+        <Endpoint store={store} />,
+      )}
+      <Failure attempt={attempt} />
+    </section>
+  );
+}
+
+function LocalModels({ store }: { store: Store }) {
+  const { judges } = store.checks;
+  const { holding, work, problem } = judges.installer;
+  const attempt = useAttempt();
+  if (!holding) return null;
+  const { size, done, isWhole, hub } = holding;
+  const share = `${megabytes(done)} of ${megabytes(size)}`;
+  if (work && !isWhole) {
+    return (
+      <div class="recovery task">
+        <span>{share}…</span>
+        <button type="button" class="text-button" onClick={() => work.abort()}>
+          Cancel
+        </button>
+        <progress aria-label="Getting the models" value={done / size} />
+      </div>
+    );
+  }
+  const takeFolder = (input: HTMLInputElement) => {
+    const files = [...(input.files ?? [])];
+    input.value = "";
+    attempt.run(() => judges.install(files));
+  };
+  const absent = done ? `${share} are here.` : `They are a download of ${megabytes(size)} from ${hub}, needed once.`;
+  return (
+    <>
+      <p role="status">{isWhole ? `They are in this browser, and take up ${megabytes(size)}.` : absent}</p>
+      <div class="offers">
+        {!isWhole && (
+          <>
+            <button type="button" class="button primary" onClick={() => attempt.run(() => judges.install())}>
+              Download {done ? "the rest" : megabytes(size)}
+            </button>
+            <label class="button">
+              Take from a folder…
+              <input
+                type="file"
+                class="spoken"
+                ref={(input) => input?.setAttribute("webkitdirectory", "")}
+                onChange={(event) => takeFolder(event.currentTarget)}
+              />
+            </label>
+          </>
+        )}
+        {done > 0 && (
+          <button type="button" class="button" onClick={() => attempt.run(() => judges.removeModels())}>
+            Remove
+          </button>
+        )}
+      </div>
+      <Failure attempt={{ ...attempt, failure: attempt.failure ?? problem }} />
+    </>
+  );
+}
+
+function Endpoint({ store }: { store: Store }) {
+  const { settings, judges } = store.checks;
+  const { endpoint } = settings.now;
+  const [isEditing, setEditing] = useState(false);
+  const [known, setKnown] = useState({ notice: "", problem: null as string | null, key: "" });
+  const attempt = useAttempt();
+  useEffect(() => {
+    if (!endpoint) return;
+    attempt.run(async () => {
+      const [notice, problem, key] = await Promise.all([judges.notice(endpoint), obstacle(endpoint), keyFor(endpoint)]);
+      setKnown({ notice, problem, key });
+    });
+  }, [endpoint, store.access.allSites, store.access.cited.length]);
+  if (!endpoint || isEditing)
+    return <EndpointForm judges={judges} earlier={endpoint} earlierKey={known.key} onDone={() => setEditing(false)} />;
+  return (
+    <>
+      <p>
+        <strong>{endpoint.model}</strong> is the judge. {known.notice}
+      </p>
+      {known.problem && (
+        <p class="caution" role="alert">
+          {known.problem}
+        </p>
+      )}
+      <div class="offers">
+        <button type="button" class={known.problem ? "button primary" : "button"} onClick={() => setEditing(true)}>
+          {known.problem ? "Set up again…" : "Change…"}
+        </button>
+        <button type="button" class="button" onClick={() => attempt.run(() => judges.forgetEndpoint())}>
+          Forget
+        </button>
+      </div>
+      <Failure attempt={attempt} />
+    </>
+  );
+}
+
+function megabytes(bytes: number): string {
+  return `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)}\xa0MB`;
+}

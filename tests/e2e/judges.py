@@ -1,0 +1,70 @@
+"""An answer that the rules can't settle, and what a user does to choose a judge for it."""
+
+from e2e.chat import expect, exported
+from e2e.checking import ALL_SITES, answer, button, open_settings
+from loopback import article
+
+PAGES = {
+    "/council": ["The council turned down the plan for a tunnel.", "The harbour board met on Tuesday."],
+    "/drug": ["Doctors found that the drug made headaches worse.", "The trial ran in four clinics."],
+    "/bridge": ["The bridge opened to traffic in spring.", "The ferry carries 45 cars at a time."],
+    "/tolls": ["Tolls rose sharply after the first winter."],
+}
+CLAIMS = [
+    ("The drug worsened headaches.", "/drug"),
+    ("The council approved the tunnel plan.", "/council"),
+    ("The ferry carries 54 cars at a time.", "/bridge"),  # the rules settle this one
+    ("The bridge opened in spring and tolls rose sharply.", "/bridge", "/tolls"),
+]
+HOST = "http://harbour.example"
+
+
+def show(web, pages=PAGES, claims=CLAIMS):
+    web.site.routes |= {path: article(*sentences) for path, sentences in pages.items()}
+    web.grant(*ALL_SITES)
+    return web.show(answer(*((words, *(HOST + path for path in paths)) for words, *paths in claims)))
+
+
+def choose(panel, name):
+    """The part of the settings that is about this judge."""
+    if not panel.locator(".settings").count():
+        open_settings(panel)
+    panel.get_by_role("radio", name=name).check()
+    return panel.locator(".judge", has=panel.get_by_role("radio", name=name))
+
+
+def back(panel):
+    panel.locator(".header [aria-label^=Back]").click()
+    expect(panel.locator(".check-bar")).to_be_visible()
+
+
+def take_folder(panel, folder):
+    local = choose(panel, "Local models")
+    local.get_by_label("Take from a folder").set_input_files(folder)
+    return local
+
+
+def start(panel, name="Check sources"):
+    button(panel.locator(".check-bar"), name).click()
+
+
+def judged(panel):
+    return verdicts(exported(panel)["answers"][0])
+
+
+def verdicts(answer):
+    """All that a judge decides, without the times."""
+
+    def of(check):
+        passages = [(each["quote"]["exact"], each["change"]) for each in check["evidence"]]
+        return check["judge"], check["verdict"], check["confidence"], check["reason"], passages
+
+    return {
+        "citations": [of(each["check"]) for each in answer["citations"]],
+        "claims": [of(each["check"]) for each in answer["claims"]],
+        "scores": answer["scores"],
+    }
+
+
+def deciders(panel):
+    return [judge for judge, *_ in judged(panel)["citations"]]

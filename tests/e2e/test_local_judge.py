@@ -1,0 +1,142 @@
+"""The local judge in the panel, with tiny models from a loopback hub in place of the published ones."""
+
+import json
+import shutil
+import threading
+import zipfile
+
+import pytest
+
+import citelens
+import tiny_models
+from citelens.checking import checks
+from citelens.checking.models import catalog
+from citelens.checking.models.local import LocalJudge
+from citelens.native.checking import Checker
+from citelens.native.models.running import Runner
+from citelens_build.driver import launch
+from citelens_build.paths import CORE, UNPACKED
+from e2e import checking
+from e2e.chat import expect, exported
+from e2e.checking import button, check
+from e2e.judges import HOST, back, choose, deciders, judged, show, take_folder, verdicts
+
+FOLDER = "citelens/checking/models"
+CORS = {"Access-Control-Allow-Origin": "*"}
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    return tiny_models.make(tmp_path_factory.mktemp("hub"))
+
+
+@pytest.fixture(scope="module")
+def browser(playwright, source_site, tiny, tmp_path_factory):
+    """The built extension, whose Python has another catalogue."""
+    folder = tmp_path_factory.mktemp("built") / "extension"
+    shutil.copytree(UNPACKED, folder, ignore=shutil.ignore_patterns("snapshot.bin"))  # it knows the old core.zip
+    listed = [catalog.Model(each.publisher, each.name, each.revision, each.files) for each in tiny]
+    source = (CORE.parent / FOLDER / "catalog.py").read_text() + f'HUB = "http://hub.example"\nMODELS = {listed}\n'
+    with (
+        zipfile.ZipFile(UNPACKED / "pyodide/core.zip") as old,
+        zipfile.ZipFile(folder / "pyodide/core.zip", "w") as new,
+    ):
+        for name in old.namelist():
+            if not name.startswith((f"{FOLDER}/catalog.", f"{FOLDER}/graphs/")):
+                new.writestr(name, old.read(name))
+        new.writestr(f"{FOLDER}/catalog.py", source)
+        for model in tiny:
+            new.writestr(f"{FOLDER}/graphs/{model.name}.onnx", model.graph())
+    with launch(playwright, folder, checking.flags(source_site)) as started:
+        yield started
+
+
+@pytest.fixture
+def hub(web, tiny):
+    """The path of the last file that is fetched."""
+    tiny_models.serve(web.site, tiny)
+    for path, route in web.site.routes.items():
+        web.site.routes[path] = lambda request, route=route: (route(request)[0], CORS, route(request)[2])
+    yield next(path for path in reversed(web.site.routes) if path.endswith(catalog.WEIGHTS))
+    web.driver.background.evaluate("new Promise((done) => (indexedDB.deleteDatabase('models').onsuccess = done))")
+
+
+def model_worker(panel):
+    return next((each for each in panel.workers if each.url.endswith("models-worker.js")), None)
+
+
+def test_a_download_is_asked_for_and_survives_a_bad_file_and_a_cancel(web, hub):
+    whole = web.site.routes[hub]
+    panel = web.show(checking.answer((checking.FERRY, checking.NEWS)))
+    local = choose(panel, "Local models")
+    expect(local).to_contain_text("MB from hub.example")
+    expect(local).to_contain_text("Until then, checks are judged by the rules.")
+    assert web.asked() == []
+
+    download = local.get_by_role("button", name="Download")
+    web.site.routes[hub] = (403, CORS, b"")
+    download.click()
+    expect(local.get_by_role("alert")).to_contain_text("could not be downloaded: the hub answered 403.")
+    web.site.routes[hub] = lambda request: (200, CORS, whole(request)[2][::-1])
+    download.click()
+    expect(local.get_by_role("alert")).to_contain_text("has the wrong checksum, and was discarded.")
+
+    go_on = threading.Event()
+
+    def breaking(request):
+        return go_on.wait(60) and None if "Range" in request.headers else (200, CORS, whole(request)[2][:5000])
+
+    web.site.routes[hub] = breaking
+    with panel.expect_request(lambda request: "range" in request.headers):
+        download.click()
+    expect(local.get_by_role("progressbar")).to_be_visible()
+    button(local, "Cancel").click()
+    expect(local.get_by_role("status")).to_contain_text("are here.")
+    go_on.set()
+
+    web.site.routes[hub], web.site.requests = whole, []
+    button(local, "Download the rest").click()
+    expect(local.get_by_role("status")).to_contain_text("They are in this browser")
+    assert [(each.path, each.headers["Range"], each.headers["Cookie"]) for each in web.site.requests] == [
+        (hub, "bytes=5000-", None)
+    ]
+    back(panel)
+    expect(panel.locator(".check-bar")).to_contain_text("Checks use the local models.")
+    assert (web.granted(), model_worker(panel)) == ([], None)
+
+    button(choose(panel, "Local models"), "Remove").click()
+    expect(panel.get_by_role("radio", name="Rules")).to_be_checked()
+    expect(choose(panel, "Local models").get_by_role("status")).to_contain_text("They are a download")
+    assert "models" not in panel.evaluate("indexedDB.databases().then((all) => all.map((each) => each.name))")
+
+
+def test_models_from_a_folder_judge_as_they_do_natively_and_a_killed_worker_is_told(web, hub, tiny):
+    panel, folder = show(web), tiny[0].folder.parent
+    unchecked = citelens.read(json.dumps(exported(panel)))
+    local = take_folder(panel, tiny[0].folder)
+    expect(local.get_by_role("alert")).to_have_text(f"The folder has no {tiny[1].name}/{catalog.WEIGHTS}.")
+    expect(take_folder(panel, folder).get_by_role("status")).to_contain_text("They are in this browser")
+    assert web.asked() == []
+    back(panel)
+
+    check(panel)
+    pages = {url: web.site.routes[url.removeprefix(HOST)] for url in checks.addresses(unchecked).values()}
+    with Checker(supplied=pages, judge=LocalJudge(Runner(tiny, folder).logits)) as checker:
+        results = {source: result for source, _, result in checker.results(checker.addresses(unchecked))}
+        expected = verdicts(checker.apply(unchecked, results).to_dict()["answers"][0])
+    assert judged(panel) == expected
+    assert {judge for judge, *_ in expected["citations"]} == {"models", "rules"}
+    expect(panel.locator(".confidence", has_text="by the local models").first).to_be_visible()
+    expect(panel.locator(".caveat")).to_contain_text("The local models are small")
+
+    model_worker(panel).evaluate("void (self.postMessage = () => self.close())")  # it dies over its next pair
+    panel = show(web)
+    check(panel)
+    expect(panel.locator(".outcome")).to_contain_text("Judging with the local models failed. Their worker was ended.")
+    expect(panel.locator(".outcome")).to_contain_text("The rules’ verdicts stand for 5 citations.")
+    assert deciders(panel) == ["rules"] * 5
+    check(panel, "Re-check")
+    assert deciders(panel) == [judge for judge, *_ in expected["citations"]]
+
+    with model_worker(panel).expect_event("close"):
+        choose(panel, "Rules")
