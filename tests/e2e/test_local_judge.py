@@ -22,7 +22,6 @@ from e2e.checking import button, check
 from e2e.judges import HOST, back, choose, deciders, judged, show, take_folder, verdicts
 
 FOLDER = "citelens/checking/models"
-CORS = {"Access-Control-Allow-Origin": "*"}
 
 
 @pytest.fixture(scope="module")
@@ -55,8 +54,7 @@ def browser(playwright, source_site, tiny, tmp_path_factory):
 def hub(web, tiny):
     """The path of the last file that is fetched."""
     tiny_models.serve(web.site, tiny)
-    for path, route in web.site.routes.items():
-        web.site.routes[path] = lambda request, route=route: (route(request)[0], CORS, route(request)[2])
+    web.agree_to("http://hub.example/*")
     yield next(path for path in reversed(web.site.routes) if path.endswith(catalog.WEIGHTS))
     web.driver.background.evaluate("new Promise((done) => (indexedDB.deleteDatabase('models').onsuccess = done))")
 
@@ -74,17 +72,17 @@ def test_a_download_is_asked_for_and_survives_a_bad_file_and_a_cancel(web, hub):
     assert web.asked() == []
 
     download = local.get_by_role("button", name="Download")
-    web.site.routes[hub] = (403, CORS, b"")
+    web.site.routes[hub] = (403, {}, b"")
     download.click()
     expect(local.get_by_role("alert")).to_contain_text("could not be downloaded: the hub answered 403.")
-    web.site.routes[hub] = lambda request: (200, CORS, whole(request)[2][::-1])
+    web.site.routes[hub] = lambda request: (200, {}, whole(request)[2][::-1])
     download.click()
     expect(local.get_by_role("alert")).to_contain_text("has the wrong checksum, and was discarded.")
 
     go_on = threading.Event()
 
     def breaking(request):
-        return go_on.wait(60) and None if "Range" in request.headers else (200, CORS, whole(request)[2][:5000])
+        return go_on.wait(60) and None if "Range" in request.headers else (200, {}, whole(request)[2][:5000])
 
     web.site.routes[hub] = breaking
     with panel.expect_request(lambda request: "range" in request.headers):

@@ -1,15 +1,19 @@
 // Brings one of the models' files into storage: from the hub, going on where it last stopped, or from the user's folder.
 
-import { ANONYMOUS } from "../checking/fetcher";
+import { ANONYMOUS, patternOf } from "../checking/fetcher";
 import { append, checksum, discard, labelOf, stored, verified } from "./files";
 import type { ModelFile } from "./protocol";
 
 const PIECE = 8_000_000; // bytes: the most that closing the panel can lose
 const SILENCE_MS = 60_000;
 const ATTEMPTS = 3;
+// Where a hub redirects to for its large files.
+const DEPOTS: Record<string, string[]> = { "huggingface.co": ["https://*.hf.co/*", "https://*.huggingface.co/*"] };
 
 /** Told how many of the file's bytes are there. */
 type Progress = (done: number) => void;
+
+export const hostsOf = (hub: URL) => [patternOf(hub), ...(DEPOTS[hub.hostname] ?? [])];
 
 export async function download(file: ModelFile, signal: AbortSignal, progress: Progress): Promise<void> {
   let problem = "";

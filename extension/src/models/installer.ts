@@ -1,7 +1,7 @@
 // Whether the local models are in this browser, and getting them there or out again.
 
 import type { Engine } from "../engine/client";
-import { copy, download } from "./download";
+import { copy, download, hostsOf } from "./download";
 import { discardAll, discardOthers, exists, filesOf, isVerified, stored } from "./files";
 import type { Model } from "./protocol";
 
@@ -12,7 +12,9 @@ export interface Holding {
   size: number;
   done: number;
   isWhole: boolean;
-  hub: string;
+  hub: URL;
+  /** The hub's hosts that Citelens has no access to. */
+  lacking: string[];
 }
 
 export class Installer {
@@ -37,7 +39,10 @@ export class Installer {
   async look(): Promise<Holding> {
     const files = filesOf(await this.models());
     const hasAny = await exists();
-    const holding = { size: 0, done: 0, isWhole: hasAny, hub: new URL(files[0]?.address ?? "").host };
+    const hub = new URL(files[0]?.address ?? "");
+    const holding: Holding = { size: 0, done: 0, isWhole: hasAny, hub, lacking: [] };
+    for (const host of hostsOf(hub))
+      if (!(await chrome.permissions.contains({ origins: [host] }))) holding.lacking.push(host);
     for (const file of files) {
       holding.size += file.size;
       holding.done += hasAny ? Math.min((await stored(file)).size, file.size) : 0;
@@ -48,9 +53,14 @@ export class Installer {
     return holding;
   }
 
-  /** From the hub, or from the files of a `folder`. True once they are all there. */
+  /** From the files of a `folder`, or from the hub. Call it straight from a click. True once they are all there. */
   async install(folder?: File[]): Promise<boolean> {
+    const origins = folder ? [] : (this.holding?.lacking ?? []);
+    if (origins.length && !(await chrome.permissions.request({ origins })))
+      throw new Error(`Citelens was not given access to ${this.holding?.hub.host}.`);
     await this.alone((signal) => this.fill(signal, folder));
+    // The access was for the download only. With access to all sites, the browser may refuse to take back a part.
+    if (origins.length) await chrome.permissions.remove({ origins }).catch(() => {});
     return (await this.look()).isWhole;
   }
 

@@ -16,7 +16,7 @@ export function JudgeSettings({ store }: { store: Store }) {
   const { judge, endpoint } = settings.now;
   const [opened, setOpened] = useState<Kind | null>(installer.work || installer.problem ? "local" : null);
   const attempt = useAttempt();
-  useEffect(() => attempt.run(() => installer.look()), []);
+  useEffect(() => attempt.run(() => installer.look()), [store.access.allSites]);
   const open = opened ?? judge;
   const choose = (kind: Kind) => {
     setOpened(kind);
@@ -80,7 +80,9 @@ function LocalModels({ store }: { store: Store }) {
     input.value = "";
     attempt.run(() => judges.install(files));
   };
-  const absent = done ? `${share} are here.` : `They are a download of ${megabytes(size)} from ${hub}, needed once.`;
+  const absent = done
+    ? `${share} are here.`
+    : `They are a download of ${megabytes(size)} from ${hub.host}, needed once.`;
   return (
     <>
       <p role="status">{isWhole ? `They are in this browser, and take up ${megabytes(size)}.` : absent}</p>
