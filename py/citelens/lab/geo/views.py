@@ -93,7 +93,7 @@ def _notes(result: GeoResult) -> list[str]:
     if missing := [each.name for each in result.factors if each.win_share is None]:
         notes.append(f"Not measured, for want of a citation in each order: {', '.join(missing)}.")
     if result.position and result.position.separated and any(each.name != POSITION for each in result.factors):
-        notes.append("Position settles so many trials that it can hide a small effect of content.")
+        notes.append("Position settles so many trials that it can hide an effect of content.")
     return notes
 
 
