@@ -233,3 +233,21 @@ def test_a_supplied_pdf_is_searched_and_drawn_but_never_fetched_over(roofs):
     expect(panel.locator(".reader .caution")).to_contain_text("only what was stored")
     expect(panel.locator(".reader-text mark")).to_have_text(BEES)
     assert roofs.asked() == ["town.example/news"]
+
+
+def test_a_long_trail_ends_at_the_limit_and_a_stalled_one_can_be_cancelled(roofs):
+    for step in range(5):
+        link = f'<a href="http://lab.example/{step + 1}">a study</a>'
+        roofs.site.routes[f"/{step}"] = page(f"Step {step}", f"{CLAIM}, according to {link}.")
+    first, roofs.site.routes["/1"] = roofs.site.routes["/1"], roofs.site.stall
+    panel = checked(roofs, answer((f"{CLAIM}.", "http://blog.example/0")))
+    button(trace(panel.locator(".claim")), "Passes on support: 1").click()
+    button(panel, "Unravel").click()
+    expect(panel.locator(".errand")).to_contain_text("Fetched 0 of 1 page")
+    button(panel.locator(".errand"), "Cancel").click()
+    expect(button(panel, "Unravel")).to_be_visible()
+    roofs.site.routes["/1"] = first
+    button(panel, "Unravel all, to their origins").click()
+    expect(panel.locator("[data-state=too_deep]")).to_contain_text("the limit is 3 references in a row")
+    assert "/4" not in roofs.site.paths()
+    assert panel.evaluate("rows.scrollWidth - rows.clientWidth") == 0

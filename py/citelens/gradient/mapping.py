@@ -79,7 +79,7 @@ def build_map(answer: Answer, origin: Origin, numbers: dict[str, int], width: in
     edges: list[Edge] = []
     y = 1
     for number, assessment in enumerate(assessments, 1):
-        for node in _claims(answer, assessment, number, round(width * left)):
+        for node in _claims(answer, assessment, number, numbers, round(width * left)):
             claims.append(replace(node, x=1, y=y))
             y += node.height + _GAP // 2
         edges += _edges(assessment)
@@ -89,12 +89,16 @@ def build_map(answer: Answer, origin: Origin, numbers: dict[str, int], width: in
     return Map(width, height, _summary(claims, edges), [*claims, *sources], _routed(edges, [*claims, *sources]))
 
 
-def _claims(answer: Answer, assessment: Assessment, number: int, width: int) -> Iterator[Node]:
+def _claims(answer: Answer, assessment: Assessment, number: int, numbers: dict[str, int], width: int) -> Iterator[Node]:
     for place, standing in enumerate(assessment.atoms):
         label = f"{number}.{place + 1}" if assessment.atoms[1:] else str(number)
         name, sign = STATUS_NAMES[standing.status]
         kinds = {note.kind for note in origins.notes(answer, standing.atom)}
-        notes = [f"{sign} {name}"]
+        # Its sources are named, since in a long map their boxes are out of sight.
+        stance = CONTRADICTION if standing.status == "contradicted" else SUPPORT
+        deciding = [key for key, role in standing.roles.items() if role == stance]
+        named = [key for key in deciding if standing.status != "supported" or key in assessment.cited]
+        notes = [" ".join([sign, name, *(f"[{each}]" for each in sorted(numbers[key] for key in named))])]
         notes += ["✗ Its origin says otherwise"] if "origin_differs" in kinds else []
         notes += ["= Its sources share one origin"] if "one_origin" in kinds else []
         key, words = f"{assessment.statement.id}/{place}", words_of(answer.text, standing.atom)

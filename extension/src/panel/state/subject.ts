@@ -1,6 +1,6 @@
 // A subject is what the panel is about: a tab, a file or pasted text.
 
-import type { Entry, Revision } from "../../engine/check-protocol";
+import type { Revision } from "../../engine/check-protocol";
 import { InputError, StartError } from "../../engine/client";
 import type { ExportedFile, Reading } from "../../engine/protocol";
 import type { Anchor } from "../../engine/view";
@@ -18,9 +18,6 @@ export interface Highlighting {
   highlight(anchor: Anchor, prompt: string | null): Promise<Outcome>;
   clearHighlight(): void;
 }
-
-/** Makes a new reading from the latest, with what is to be kept of it. It may be called again on a newer one. */
-export type Change = (reading: Reading, live: boolean) => Promise<[Reading, Entry[]]>;
 
 export abstract class Subject {
   screen: Screen = { kind: "loading" };
@@ -68,18 +65,11 @@ export abstract class Subject {
   }
 
   /** Changes its record and keeps that. `key` is the one that it had when the change was decided on. */
-  revise(revision: Revision | null, key = this.key): Promise<void> {
-    return this.change(
-      async (reading, live) => (revision ? this.keeper.revise(reading, live, revision) : [reading, []]),
-      key,
-    );
-  }
-
-  async change(change: Change, key: string): Promise<void> {
+  async revise(revision: Revision | null, key = this.key): Promise<void> {
     do {
       if (this.reading && !this.busy && this.seen.deletions !== this.keeper.deletions) this.reread();
       await this.settled();
-    } while (!(await this.keeper.inTurn(() => this.tryChange(change, key))));
+    } while (!(await this.keeper.inTurn(() => this.tryRevision(revision, key))));
   }
 
   /** Takes up what another subject or panel has kept or deleted since. */
@@ -117,14 +107,14 @@ export abstract class Subject {
   }
 
   /** False if a new reading has overtaken it, so that it has to be made again. */
-  private async tryChange(change: Change, key: string): Promise<boolean> {
+  private async tryRevision(revision: Revision | null, key: string): Promise<boolean> {
     const { keeper, reading } = this;
     if (this.busy) return false;
     if (!reading || key !== this.key) throw new Error(MOVED);
     if (this.seen.deletions !== keeper.deletions) return false;
     const [live, { changes }] = [this.page !== null, keeper];
     const current = this.seen.changes === changes ? reading : await keeper.restore(reading, live);
-    const [revised, entries] = await change(current, live);
+    const [revised, entries] = revision ? await keeper.revise(current, live, revision) : [current, []];
     if (this.busy || this.screen.kind !== "reading" || this.screen.reading !== reading) return false;
     const saving = keeper.save(entries);
     this.seen.changes = changes + Number(entries.length > 0);

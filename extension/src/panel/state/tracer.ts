@@ -6,8 +6,10 @@ import { Reader } from "../../checking/reader";
 import { LIMITS } from "../../checking/rules";
 import type { Arrival } from "../../engine/check-protocol";
 import type { ExcerptKind, ExcerptView, GradientView, ReaderView, StatementView } from "../../engine/gradient-protocol";
+import type { Reading } from "../../engine/protocol";
 import { reasonOf } from "../../errors";
 import { askJudged } from "../../models/judged";
+import { payloadOf } from "../../storage/keeper";
 import { plural } from "../words";
 import { Errand, toFetch } from "./errand";
 import type { Store } from "./store";
@@ -87,9 +89,13 @@ export class Tracer {
   }
 
   async record(): Promise<string> {
+    return (await this.reading()).record;
+  }
+
+  private async reading(): Promise<Reading> {
     const reading = await this.subject.settled();
-    if (!reading) throw new Error("The answer is no longer there.");
-    return reading.record;
+    if (!reading || this.subject.key !== this.key) throw new Error("The answer is no longer there.");
+    return reading;
   }
 
   toggle(answer: string, statement: Statement): void {
@@ -162,10 +168,11 @@ export class Tracer {
     const { engine } = this.store;
     const passage = { answer: shown.answer, excerpt: shown.excerpt.id };
     return this.run(READER, "Opening the source", async (errand) => {
-      const record = await this.record();
-      const plan = await engine.ask({ kind: "gradient.locate", allowPrivate: this.allowPrivate, ...passage }, record);
+      const reading = await this.reading();
+      const request = { kind: "gradient.locate", allowPrivate: this.allowPrivate, ...passage } as const;
+      const plan = await engine.ask(request, reading.record);
       const show = async (arrivals: Arrival[]) => {
-        shown.view = await engine.ask({ kind: "gradient.reader", ...passage }, payloadOf(record, arrivals));
+        shown.view = await engine.ask({ kind: "gradient.reader", ...passage }, payloadOf(reading, arrivals));
         shown.pdf = arrivals[0] && originalOf(arrivals[0][1]);
       };
       try {
@@ -222,11 +229,11 @@ export class Tracer {
   /** A model can take minutes, so it is asked before the record's turn, and again only if the record has moved on. */
   private async change(request: Changing, arrivals: Arrival[], errand: Errand): Promise<void> {
     const { label } = errand;
-    const ask = (record: string) =>
+    const ask = (reading: Reading) =>
       askJudged(
         this.store.checks.judges,
         { ...request, live: this.subject.page !== null },
-        payloadOf(record, arrivals),
+        payloadOf(reading, arrivals),
         {
           signal: errand.signal,
           onAsk: (answered) => errand.report(`Asking the judge (${answered} answered)`),
@@ -235,18 +242,15 @@ export class Tracer {
           },
         },
       );
-    const record = await this.record();
-    const early = await ask(record);
+    const first = await this.reading();
+    const early = await ask(first);
     errand.report(label);
-    await this.subject.change(async (before) => {
+    const by = async (reading: Reading) => {
       errand.signal.throwIfAborted();
-      const { entries, gradient, ...after } = before.record === record ? early : await ask(before.record);
-      this.views.set(request.answer, { record: after.record, view: Promise.resolve(gradient) });
-      return [{ ...after, missing: { ...after.missing, chips: before.missing.chips } }, entries];
-    }, this.key);
+      const { gradient, ...revised } = reading === first ? early : await ask(reading);
+      this.views.set(request.answer, { record: revised.record, view: Promise.resolve(gradient) });
+      return revised;
+    };
+    await this.subject.revise({ by }, this.key);
   }
-}
-
-function payloadOf(record: string, arrivals: Arrival[]): string {
-  return `{"record":${record},"results":[${arrivals.map(([keys, result]) => `[${JSON.stringify(keys)},${result.json}]`)}]}`;
 }

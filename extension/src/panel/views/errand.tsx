@@ -1,6 +1,6 @@
 // What the gradient's views share: work under way, and replies that follow the record.
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { reasonOf } from "../../errors";
 import type { Errand } from "../state/errand";
 
@@ -31,6 +31,12 @@ export function Trouble({ text }: { text: string | null | undefined }) {
 }
 
 function Consent({ errand, lacking }: { errand: Errand; lacking: URL[] }) {
+  const first = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    const before = document.activeElement;
+    first.current?.focus();
+    return () => before instanceof HTMLElement && before.focus({ preventScroll: true });
+  }, []);
   const hosts = [...new Set(lacking.map((address) => address.hostname.replace(/^www\./, "")))];
   const others = hosts.length > HOSTS_NAMED ? ` and ${hosts.length - HOSTS_NAMED} more` : "";
   return (
@@ -40,7 +46,7 @@ function Consent({ errand, lacking }: { errand: Errand; lacking: URL[] }) {
         {others}. Each page sees a request from you, without cookies or a referrer.
       </p>
       <div class="offers">
-        <button type="button" class="button primary" ref={focus} onClick={() => errand.allow("these")}>
+        <button type="button" class="button primary" ref={first} onClick={() => errand.allow("these")}>
           {hosts.length > 1 ? "Allow these sites" : "Allow this site"}
         </button>
         <button type="button" class="button" onClick={() => errand.allow("all")}>
@@ -52,10 +58,6 @@ function Consent({ errand, lacking }: { errand: Errand; lacking: URL[] }) {
       </div>
     </div>
   );
-}
-
-export function focus(element: HTMLElement | null): void {
-  element?.focus();
 }
 
 /** The latest reply, which stays while a newer one is under way. `ask` is null while none is wanted. */

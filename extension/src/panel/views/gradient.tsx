@@ -99,6 +99,12 @@ function Atom(props: { listing: Listing; answer: string; statement: StatementVie
     "aria-expanded": open === kind && ofKind(kind).length > 0,
     onClick: () => tracer.toggleSegment(key, kind),
   });
+  const bar = useRef<HTMLFieldSetElement>(null);
+  const unravel = () => {
+    // The button is about to go.
+    bar.current?.querySelector<HTMLElement>("[aria-expanded=true]")?.focus({ preventScroll: true });
+    tracer.unravel({ answer, within: atom.id });
+  };
   const isPart = atom.runs.some(([words, own]) => !own && /[\p{L}\p{N}]/u.test(words));
   return (
     <li class="atom">
@@ -121,7 +127,7 @@ function Atom(props: { listing: Listing; answer: string; statement: StatementVie
           {note.text}
         </p>
       ))}
-      <fieldset class="segments" aria-label={`Evidence on: ${atom.text}`}>
+      <fieldset ref={bar} class="segments" aria-label={`Evidence on: ${atom.text}`}>
         {atom.segments.map(({ kind, name, sign, count }) => (
           <button
             key={kind}
@@ -145,7 +151,7 @@ function Atom(props: { listing: Listing; answer: string; statement: StatementVie
 
       <Excerpts listing={listing} answer={answer} claim={atom.text} excerpts={ofKind(open)} depth={0} />
       {hasOpenReference(ofKind(open)) && !tracer.errands.get(key)?.running && (
-        <button type="button" class="link-button" onClick={() => tracer.unravel({ answer, within: atom.id })}>
+        <button type="button" class="link-button" onClick={unravel}>
           Unravel all, to their origins
         </button>
       )}

@@ -1,10 +1,10 @@
 // "Read in source": the claim, how the passage bears on it, and the passage in its page.
 
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { PdfReader } from "../../reader/pdf-reader";
 import { TextReader } from "../../reader/text-reader";
 import { READER, type Shown } from "../state/tracer";
-import { ErrandView, focus, Trouble } from "./errand";
+import { ErrandView, Trouble } from "./errand";
 import { Explanation } from "./excerpts";
 import { Icon } from "./icon";
 import type { Listing } from "./rows";
@@ -14,6 +14,8 @@ export function ReaderPane({ listing: { tracer }, shown }: { listing: Listing; s
   const { excerpt, view, pdf } = shown;
   const [form, setForm] = useState<"Page" | "Text">("Page");
   const [failure, setFailure] = useState<string | null>(null);
+  const close = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => close.current?.focus(), []);
   const parts = pdf && !failure && view?.pdf;
   const link = view?.link ?? excerpt.link;
   return (
@@ -29,7 +31,7 @@ export function ReaderPane({ listing: { tracer }, shown }: { listing: Listing; s
           </a>
         )}
         <button
-          ref={focus}
+          ref={close}
           type="button"
           class="icon-button"
           aria-label="Close the reader"
