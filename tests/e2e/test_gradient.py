@@ -2,7 +2,7 @@
 
 import pytest
 
-from e2e.chat import expect, exported
+from e2e.chat import chip, expect, exported, thread, turn
 from e2e.checking import ALL_SITES, answer, button, check
 from e2e.library import expect_accessible
 from gradient_site import BEES, CLAIM, GRANT, OTHERWISE, UNREAD, add_routes, linked_pdf, page
@@ -251,3 +251,12 @@ def test_a_long_trail_ends_at_the_limit_and_a_stalled_one_can_be_cancelled(roofs
     expect(panel.locator("[data-state=too_deep]")).to_contain_text("the limit is 3 references in a row")
     assert "/4" not in roofs.site.paths()
     assert panel.evaluate("rows.scrollWidth - rows.clientWidth") == 0
+
+
+def test_a_thread_has_a_map_for_each_answer(roofs):
+    turns = [("Do bees come?", BEES, "http://garden.example/garden"), ("Is there a grant?", GRANT, NEWS)]
+    html = thread(*(turn(ask, f"<p>{says}{chip(url)}</p>", n) for n, (ask, says, url) in enumerate(turns, 1)))
+    panel = checked(roofs, html)
+    panel.get_by_role("tab", name="Map").click()
+    panel.locator(".map-view").get_by_role("button", name="Is there a grant?").click()
+    expect(panel.locator(".map [data-node] > title")).to_have_text([GRANT, "Council backs planted roofs"])
