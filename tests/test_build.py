@@ -155,3 +155,12 @@ def test_mozillas_linter_may_warn_only_about_libraries(tmp_path, capsys, module,
     (tmp_path / "background.js").write_text(bundle)
     assert addon_lint.passes(tmp_path) == passes
     assert ("background.js:4: UNSAFE_VAR_ASSIGNMENT" in capsys.readouterr().out) != passes
+
+
+@built
+@each_build
+def test_a_build_carries_the_licence_of_all_that_it_bundles(folder):
+    parts = {part.split()[0]: part for part in (folder / "LICENSES.txt").read_text("utf-8").split("=" * 78)}
+    bundled = json.loads((EXTENSION / "package.json").read_text("utf-8"))["dependencies"]
+    for name in ("Citelens", *bundled, "pypdf", "publicsuffixlist", "charset_normalizer"):
+        assert any(word in parts[name] for word in ("Copyright", "Licen")), name

@@ -16,6 +16,7 @@ def run_all(pytest_arguments: list[str]) -> bool:
         "ruff check": (ROOT, (*python, "ruff", "check", ".")),
         "ruff format": (ROOT, (*python, "ruff", "format", "--check", ".")),
         "mypy": (ROOT, (*python, "mypy", "py", "build.py")),
+        "import direction": (ROOT, (VENV_PYTHON.with_name(f"lint-imports{VENV_PYTHON.suffix}"), "--no-cache")),
         "biome": (EXTENSION, ("npm", "run", "--silent", "lint")),
         "tsc": (EXTENSION, ("npm", "run", "--silent", "types")),
         "web-ext lint": (ROOT, (*python, "citelens_build.addon_lint")),

@@ -11,6 +11,7 @@ from citelens.checking import addresses, page_text, visits
 from citelens.readers.live.hooks import live_rules
 from citelens.readers.pages import PLANS, tree
 from citelens_build import manifest, runtime
+from citelens_build.licences import licences
 from citelens_build.paths import CACHE, DIST, EXTENSION, NODE_MODULES, ROOT, UNPACKED, UNPACKED_FIREFOX
 from citelens_build.steps import refresh, run, say
 
@@ -52,6 +53,7 @@ def _assemble(folder: Path, described: manifest.Manifest, rules: Path, *, snapsh
     shutil.copytree(EXTENSION / "static", stage)
     (stage / "manifest.json").write_text(json.dumps(described, indent=2) + "\n", "utf-8", newline="\n")
     runtime.copy_runtime(stage / "pyodide", snapshot=snapshot)
+    (stage / "LICENSES.txt").write_text(licences(), "utf-8", newline="\n")
     _copy_libraries(stage / "vendor")
     run("node", EXTENSION / "scripts" / "bundle.mjs", rules, stage, folder.name)
     shutil.rmtree(folder, ignore_errors=True)
