@@ -67,6 +67,60 @@ def test_what_a_second_save_does(first, second, outcome):
     assert save(first, second, first, second)[0][2:] == ["unchanged", "unchanged"]
 
 
+def taken(record, kind="page", at=None):
+    return replace(record, origin=replace(record.origin, kind=kind, captured_at=at or record.origin.captured_at))
+
+
+def data(*cited, **said):
+    """As an account's export has it: with an id, and with Markdown that moves every offset."""
+    return taken(answer(*cited, **{"message_id": "m", "thread": "t", "words": "**Tea**", **said}), "api")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "count"),
+    [
+        (answer("a.com", thread="t", day="2026-12-09"), data("a.com"), 1),
+        (answer(thread="t"), data(), 1),
+        (answer("a.com", thread="its-slug"), data("a.com"), 1),
+        (answer("a.com"), taken(answer("a.com", words="**Tea**"), "text"), 1),
+        (answer("a.com", thread="u", day="2026-12-09"), data("a.com"), 2),
+        (answer("b.com", thread="u"), data("a.com"), 2),
+        (answer(thread="u"), data(), 2),
+        (answer("a.com", thread="t", prompt="Another?"), data("a.com"), 2),
+        (answer("a.com", thread="t", words="On a second try, a cup of strong dark roast coffee"), data("a.com"), 2),
+        (answer("a.com"), data("a.com", thread=None), 2),
+        (data("a.com", words="Pale green tea"), data("a.com", words="Dark roast coffee beans"), 2),
+        (taken(answer("a.com"), at="2026-12-01T23:58:00Z"), taken(answer("a.com"), at="2026-12-02T00:03:00Z"), 1),
+        (taken(answer("a.com"), at="2026-12-01T22:00:00Z"), taken(answer("a.com"), at="2026-12-02T00:03:00Z"), 2),
+    ],
+)
+def test_one_answer_counts_once_in_whatever_form_it_comes(first, second, count):
+    for order in permutations([first, second]):
+        outcomes, library = save(*order, *order)
+        assert (len(library), outcomes[2:]) == (count, ["unchanged"] * 2)
+
+
+def test_a_file_without_its_address_does_not_make_a_later_visit_count_again():
+    file, live = answer("a.com", retrieved=["b.com"]), answer("a.com", thread="t")
+    for order in permutations([file, live]):
+        assert len(save(*order, answer("a.com", thread="t", day="2026-12-09"))[1]) == 1
+
+
+@pytest.mark.parametrize("message_id", [None, "m"])
+def test_a_pages_checks_and_reviews_move_to_its_fuller_export(message_id):
+    page = answer("a.com", "b.com", thread="t", message_id=message_id)
+    page = checked.check(page, "<p>Tea has property number 1.", "<p>Ferries sail.")
+    page = reviews.review(page, checked.first(page).id, "report", NOW, note="Look")
+    export = data("a.com", "b.com", "c.com") if message_id else data("a.com", "b.com", retrieved=["c.com"])
+    for order in permutations([page, export]):
+        (kept,) = save(*order)[1]
+        assert (kept.answer.text, kept.earlier) == (export.answers[0].text, ())
+        assert [x.check.verdict for x in kept.answer.citations[:2]] == [
+            x.check.verdict for x in page.answers[0].citations
+        ]
+        assert checked.first(kept.record).review.history[0].note == "Look"
+
+
 def test_the_fullest_capture_and_every_label_are_kept_in_any_order():
     captures = [
         observed(answer("a.com", unfinished=True, message_id="m"), tags=["early"]),

@@ -1,10 +1,13 @@
 """Join what was checked, reviewed and unravelled in two captures of one answer."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from citelens.claims import readable
 from citelens.findings import Excerpt, Gradient, Review
 from citelens.gradient.upkeep import without_sources
+from citelens.metrics.names import page_of
 from citelens.record import Answer, Citation, Record, Source
 
 
@@ -22,7 +25,7 @@ def with_findings(record: Record, other: Record) -> Record:
     from citelens.checking import reviews
     from citelens.checking.scores import with_scores
 
-    carried = reviews.carry_over(record, [replace(other, answers=(replace(earlier, id=own.id),))]).answers[0]
+    carried = reviews.carry_over(record, [replace(other, answers=(_aligned(earlier, own),))]).answers[0]
     sources = tuple(max(pair, key=_visited_at) for pair in zip(own.sources, carried.sources, strict=True))
     gradients: dict[tuple[int, int], Gradient] = {}
     for gradient in (*_still_true(own, sources), *_still_true(carried, sources)):
@@ -37,6 +40,28 @@ def with_findings(record: Record, other: Record) -> Record:
 def review_steps(record: Record) -> set[tuple[str, str, str | None]]:
     found = (each.review.history for answer in record.answers for each in answer.citations if each.review)
     return {(step.at, step.action, step.note) for history in found for step in history}
+
+
+def _aligned(answer: Answer, to: Answer) -> Answer:
+    """With `to`'s ids where the same words cite the same page. Ids come from offsets, which Markdown shifts."""
+    if (answer.id, answer.text) == (to.id, to.text):
+        return answer
+    places = dict(zip(_places(to), to.citations, strict=True))
+    twins = ((each, places.get(place, each)) for each, place in zip(answer.citations, _places(answer), strict=True))
+    return replace(answer, id=to.id, citations=tuple(replace(x, id=twin.id, claim=twin.claim) for x, twin in twins))
+
+
+def _places(answer: Answer) -> list[tuple[str, str, int]]:
+    """Each citation's claim and page, and how many before it have the same."""
+    words = {x.id: "".join(filter(str.isalnum, readable(answer.text[x.start : x.end]))) for x in answer.claims}
+    pages = {source.id: page_of(source) or source.id for source in answer.sources}
+    seen: Counter[tuple[str, str]] = Counter()
+    places = []
+    for each in answer.citations:
+        place = words.get(each.claim or "") or each.id, pages[each.source]
+        places.append((*place, seen[place]))
+        seen[place] += 1
+    return places
 
 
 def _later_findings(one: Citation, other: Citation) -> Citation:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import pairwise
 
 from citelens.library.findings import progress, review_steps, with_findings
 from citelens.library.observations import Observation
@@ -12,13 +14,21 @@ from citelens.record import Answer, Record
 
 _OPENING = 24  # characters
 _UNSETTLED = 40  # characters at the end of an unfinished answer, which its markup may still change
+_SITTING = timedelta(hours=1)  # midnight in UTC is somebody's working day
+_SHARED_PAIRS = 0.7  # of neighbouring words; two answers to one prompt share far fewer
+_FORMS = ("page", "text", "data")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
 
 def keys(observation: Observation) -> list[str]:
     """What a store files it under."""
     opening = _opening(observation.answer)
-    return [*_ids(observation), f"any {opening}", *([f"cut {opening}"] if _is_unfinished(observation.answer) else [])]
+    return [
+        *_ids(observation),
+        f"any {opening}",
+        *([f"cut {opening}"] if _is_unfinished(observation.answer) else []),
+        *(f"{_form(observation)} {each}" for each in _occasions(observation)),
+    ]
 
 
 def seeks(observation: Observation) -> list[str]:
@@ -26,6 +36,7 @@ def seeks(observation: Observation) -> list[str]:
     return [
         *_ids(observation),
         f"{'any' if _is_unfinished(observation.answer) else 'cut'} {_opening(observation.answer)}",
+        *(f"{form} {each}" for each in _occasions(observation) for form in _FORMS if form != _form(observation)),
     ]
 
 
@@ -58,7 +69,7 @@ def combine(old: Observation, new: Observation) -> Observation:
     """The fuller capture, with the latest checks and every review and label of both, at the earlier time."""
     is_better = (_fullness(new.record), progress(new.answer)) > (_fullness(old.record), progress(old.answer))
     fuller, thinner = (new.record, old.record) if is_better else (old.record, new.record)
-    record = with_findings(fuller, thinner)
+    record = with_findings(_with_thread(fuller, thinner), thinner)
     steps = review_steps(record)
     earlier: list[Record] = []
     for each in (*old.earlier, *new.earlier, thinner):
@@ -77,6 +88,12 @@ def combine(old: Observation, new: Observation) -> Observation:
     )
 
 
+def _with_thread(record: Record, other: Record) -> Record:
+    """A saved file often lacks its address, and without the thread a visit on another day would count again."""
+    answer, thread = record.answers[0], other.answers[0].thread
+    return record if answer.thread or not thread else replace(record, answers=(replace(answer, thread=thread),))
+
+
 def _closest(new: Observation, candidates: Iterable[Observation]) -> Observation | None:
     same = [each for each in candidates if _is_same(each, new)]
     pages = _pages(new.answer)
@@ -91,15 +108,52 @@ def _is_same(one: Observation, other: Observation) -> bool:
     is_same_prompt = not first.prompt or not second.prompt or prompt_key(first.prompt) == prompt_key(second.prompt)
     if first.id == second.id and one.has_message_id and other.has_message_id:
         # Some servers number their replies from a small range, so an id alone is not enough.
-        is_alike = _runs_on if one.record.origin.kind == other.record.origin.kind == "api" else _shares_words
-        return is_same_thread or (is_same_prompt and is_alike(first, second))
-    if not is_same_prompt or (not is_same_thread and one.day and other.day and one.day != other.day):
+        are_replies = one.record.origin.kind == other.record.origin.kind == "api"
+        if is_same_thread:  # a browser may have translated a page
+            return not are_replies or _is_unfinished(first) or _is_unfinished(second) or _shares_words(first, second)
+        return is_same_prompt and (_runs_on if are_replies else _shares_words)(first, second)
+    if not is_same_prompt or (not is_same_thread and _are_days_apart(one, other)):
         return False
     if first.id == second.id:
         return is_same_thread or _pages(first) <= _pages(second) or _pages(second) <= _pages(first)
-    if (one.has_message_id and other.has_message_id) or (first.thread and second.thread and not is_same_thread):
+    if one.has_message_id and other.has_message_id:
+        return False
+    if _form(one) != _form(other) and set(_occasions(one)) & set(_occasions(other)) and _reads_the_same(first, second):
+        # Perplexity's page and its data name one thread differently, so the sources must vouch for it.
+        fewer, more = sorted((_pages(first), _pages(second)), key=len)
+        if is_same_thread or (fewer and fewer <= more):
+            return True
+    if first.thread and second.thread and not is_same_thread:
         return False
     return _is_start(first, second) or _is_start(second, first)
+
+
+def _are_days_apart(one: Observation, other: Observation) -> bool:
+    if not one.observed_at or not other.observed_at or one.day == other.day:
+        return False
+    return abs(datetime.fromisoformat(one.observed_at) - datetime.fromisoformat(other.observed_at)) > _SITTING
+
+
+def _form(observation: Observation) -> str | None:
+    """None for an API's reply, which no page ever showed. A live page can hold turns from the site's data."""
+    kind = observation.record.origin.kind
+    if observation.has_message_id and observation.answer.thread:
+        return "data"
+    return kind if kind in _FORMS else None
+
+
+def _occasions(observation: Observation) -> list[str]:
+    """Where and when it was asked: what its captures in other forms share, although their ids and text differ."""
+    answer = observation.answer
+    if not answer.prompt or not _form(observation):
+        return []
+    prompt = prompt_key(answer.prompt)
+    return [stable_id("w", answer.engine, prompt, each) for each in (answer.thread, observation.day) if each]
+
+
+def _reads_the_same(one: Answer, other: Answer) -> bool:
+    first, second = (set(pairwise(["", *_WORD.findall(each.text.casefold())])) for each in (one, other))
+    return bool(first) and len(first & second) >= _SHARED_PAIRS * max(len(first), len(second))
 
 
 def _is_start(start: Answer, whole: Answer) -> bool:
