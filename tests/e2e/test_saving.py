@@ -1,6 +1,6 @@
 """Saving from the panel, and what becomes of it when things go wrong."""
 
-from e2e.chat import BLACK, GREEN, STOP_BUTTON, URL, chip, expect, expect_state, exported, thread
+from e2e.chat import BLACK, GREEN, STOP_BUTTON, URL, chip, expect, expect_state, exported, thread, turn
 from e2e.checking import (
     ALL_SITES,
     BOARD,
@@ -82,6 +82,31 @@ def test_auto_save_waits_for_the_end_of_an_answer_and_follows_the_thread(web):
     found = eventually(web.driver, lambda found: len(found) == 2)
     assert {each["prompt"] for each in answers(found)} == {"How hot for green tea?", "And black tea?"}
     assert {each["record"]["origin"]["url"] for each in found} == {URL}
+
+    page = open_library(web.driver, "answers")
+    page.get_by_label("Select ChatGPT: How hot for green tea?").check()
+    button(page, "Delete").click()
+    eventually(web.driver, lambda found: len(found) == 1)
+    web.page.bring_to_front()
+    third = turn("And oolong?", "<p>Oolong likes it in between.</p>", 3)
+    web.page.evaluate("(turn) => document.querySelector('main').insertAdjacentHTML('beforeend', turn)", third)
+    found = eventually(web.driver, lambda found: len(found) > 1)
+    assert {each["prompt"] for each in answers(found)} == {"And black tea?", "And oolong?"}
+
+
+def test_undo_joins_an_answer_that_was_saved_again_with_more_sources(web):
+    hidden = "http://yard.example/news"
+    whole = answer((FERRY, NEWS, hidden))
+    save(web.show(whole.replace(chip(hidden), "")))
+    page = open_library(web.driver, "answers")
+    page.get_by_label("Select all").check()
+    button(page, "Delete").click()
+    expect(button(page, "Undo")).to_be_visible()
+    save(web.show(whole))
+    page.bring_to_front()
+    button(page, "Undo").click()
+    expect(page.locator(".snack")).to_contain_text("Restored")
+    assert [len(each["citations"]) for each in answers(stored(web.driver))] == [2]
 
 
 def test_a_full_disk_is_named_and_loses_nothing(web):

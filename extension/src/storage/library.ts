@@ -12,6 +12,12 @@ export interface Merged {
   checks: Entry[];
 }
 
+export interface Deletion {
+  rows: Row[];
+  /** The ids that stayed. */
+  left: Set<string>;
+}
+
 export function* batches<T>(items: T[]): Generator<T[]> {
   for (let start = 0; start < items.length; start += BATCH) yield items.slice(start, start + BATCH);
 }
@@ -33,9 +39,10 @@ export class Library {
     return navigator.locks.request("library", work) as Promise<T>;
   }
 
-  /** Saves a record's answers in one transaction. */
-  async save(record: string, { onlyKnown, ...labels }: Labels & { onlyKnown?: boolean }): Promise<Merged> {
-    const { incoming } = await this.engine.ask({ kind: "library.prepare", ...labels }, record);
+  /** Saves a record's answers, or those with these ids, in one transaction. */
+  async save(record: string, options: Labels & { answers?: string[]; onlyKnown?: boolean }): Promise<Merged> {
+    const { onlyKnown, ...wanted } = options;
+    const { incoming } = await this.engine.ask({ kind: "library.prepare", ...wanted }, record);
     return this.merge(incoming, { onlyKnown });
   }
 
@@ -58,21 +65,21 @@ export class Library {
   }
 
   /** Returns what `restore` needs to undo it. */
-  delete(ids: string[]): Promise<Row[]> {
+  delete(ids: string[]): Promise<Deletion> {
     return this.locked(async () => {
       const rows = await this.database.rows(ids);
       await this.write({ deleteRows: ids });
-      return rows;
+      return { rows, left: new Set(await this.database.ids()) };
     });
   }
 
-  async restore(rows: Row[]): Promise<void> {
+  async restore({ rows, left }: Deletion): Promise<void> {
     const contested = await this.locked(async () => {
-      const present = new Set(await this.database.ids());
-      await this.write({ rows: rows.filter((row) => !present.has(row.id)) });
-      return rows.filter((row) => present.has(row.id));
+      if ((await this.database.ids()).some((id) => !left.has(id))) return rows;
+      await this.write({ rows });
+      return [];
     });
-    // These were saved again since, and neither copy may lose what only it has.
+    // Any of them may have been saved again since, under another id too, and neither copy may lose what only it has.
     for (const batch of batches(contested)) {
       const lines = new TextEncoder().encode(batch.map((row) => `${row.observation}\n`).join(""));
       await this.merge((await this.engine.ask({ kind: "library.read", line: 1 }, lines)).incoming, {});

@@ -114,9 +114,9 @@ export class Model {
 
   delete(ids: string[]): Promise<void> {
     return this.attempt(async () => {
-      const rows = await this.library.delete(ids);
-      const answers = plural(rows.length, "answer");
-      const undo = () => this.attempt(() => this.library.restore(rows).then(() => `Restored ${answers}.`));
+      const deletion = await this.library.delete(ids);
+      const answers = plural(deletion.rows.length, "answer");
+      const undo = () => this.attempt(() => this.library.restore(deletion).then(() => `Restored ${answers}.`));
       this.say({ message: `Deleted ${answers}.`, undo });
       return undefined;
     });

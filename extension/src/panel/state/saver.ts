@@ -24,6 +24,8 @@ export class Saver {
   private noticed = new WeakSet<Reading>();
   /** By a subject's key, its answers when they were all found to be saved. */
   private readonly saved = new Map<string, string>();
+  /** Auto-save stores a page's answer once, so that a check can't bring it back or move it to another project. */
+  private offered = new WeakMap<Subject, Set<string>>();
   private readonly timers = new Map<string, ReturnType<typeof setTimeout>>();
 
   constructor(
@@ -52,7 +54,7 @@ export class Saver {
     const reading = await subject.settled();
     if (!reading?.view.answers.length) return "There is no answer to save.";
     const { project } = this.settings.now;
-    const done = inWords(await this.store(subject.key, reading), project);
+    const done = inWords(await this.store(subject, subject.key, reading), project);
     return isUnfinished(subject, reading) ? `${done} Keep the panel open for the rest of it.` : done;
   }
 
@@ -65,14 +67,18 @@ export class Saver {
     if (!reading.view.answers.length || isUnfinished(subject, reading)) return;
     const isEnginePage = subject instanceof TabSubject && subject.site !== undefined;
     this.later(key, async () => {
-      if (isEnginePage && this.settings.now.autoSave) await this.store(key, reading);
-      else this.mark(key, reading, await this.follow(reading.record));
+      const fresh = idsOf(reading).filter((id) => !this.offered.get(subject)?.has(`${key} ${id}`));
+      const stores = isEnginePage && this.settings.now.autoSave && fresh.length > 0;
+      if (stores) await this.store(subject, key, reading, fresh);
+      if (!stores || fresh.length < reading.view.answers.length)
+        this.mark(key, reading, await this.follow(reading.record));
     });
   }
 
   async setAutoSave(autoSave: boolean): Promise<void> {
     await this.settings.set({ autoSave });
     this.noticed = new WeakSet();
+    this.offered = new WeakMap();
     const subject = this.showing();
     if (subject) this.notice(subject);
   }
@@ -95,12 +101,13 @@ export class Saver {
     return !this.keeper.isPrivate;
   }
 
-  private async store(key: string, reading: Reading): Promise<Outcome[]> {
+  private async store(subject: Subject, key: string, reading: Reading, answers = idsOf(reading)): Promise<Outcome[]> {
     const { project } = this.settings.now;
-    const { outcomes } = await this.library.save(reading.record, { projects: project ? [project] : [] });
+    const { outcomes } = await this.library.save(reading.record, { projects: project ? [project] : [], answers });
+    this.offered.set(subject, new Set([...(this.offered.get(subject) ?? []), ...answers.map((id) => `${key} ${id}`)]));
     const each = outcomes.map(({ outcome }) => outcome);
     this.problem = null;
-    this.mark(key, reading, each);
+    if (answers.length === reading.view.answers.length) this.mark(key, reading, each);
     return each;
   }
 
@@ -157,7 +164,9 @@ export async function openLibrary(): Promise<void> {
   ]);
 }
 
-const answersOf = (reading: Reading) => reading.view.answers.map((answer) => answer.id).join();
+const idsOf = (reading: Reading) => reading.view.answers.map((answer) => answer.id);
+
+const answersOf = (reading: Reading) => idsOf(reading).join();
 
 const isUnfinished = (subject: Subject, reading: Reading) => subject.page !== null && reading.view.streaming;
 
