@@ -93,6 +93,14 @@ def test_the_terminal_shows_denominators_and_no_escape(filled):
     assert "a.com (yours)" in shown and "2 of 3" in shown and "Hot\ufffd[2J tea?" in shown and "\x1b" not in shown
 
 
+def test_a_stray_line_amid_json_lines_is_a_failure_and_not_an_answer(tmp_path):
+    path, library = write(tmp_path / "replies.jsonl", [answer("a.com")]), tmp_path / "library.db"
+    path.write_bytes(path.read_bytes() + b"Error: rate limit exceeded\nnull\n{broken\n")
+    code, said, _ = run("add", path, "--library", library)
+    assert (code, said.strip()) == (1, "1 answer added. The library holds 1.")
+    assert run("library", "failures", "--library", library)[1].count("not a JSON object") == 3
+
+
 def test_looking_up_both_ways(filled):
     (oolong,) = ids(filled, "OOLONG property")
     assert (
