@@ -132,6 +132,7 @@ def _measured(
     project, finder = projects.chosen(known, selection.project), Finder(library, links=selection.links)
     question = Question(
         selection=selection,
+        prompts=project.prompts,
         own=project.own,
         rivals=project.rivals,
         period=project.period,
@@ -154,7 +155,7 @@ def _list(fields: Fields, payload: Payload) -> Reply:
     return {
         "kind": "list",
         "about": selection.in_words(),
-        "subject": selection.page or selection.site,
+        "subject": selection.subject,
         "ids": [each.id for each in found],
         "items": list(map(lookup.listed, found[start : start + fields["limit"]])),
     }

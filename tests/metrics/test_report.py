@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 import citelens
 from citelens.errors import InputError
 from citelens.exporters.library import report_file
+from citelens.library import lookup
 from citelens.metrics import periods
 from citelens.metrics.names import page_name, prompt_key
 from citelens.metrics.report import Question, build_report
@@ -20,7 +21,7 @@ from citelens.metrics.view import build_view
 from citelens.metrics.view.cells import percent
 from citelens.readers.references import Reference
 from citelens.record import OrganicResult
-from libraries import answer, finder_of, report_of
+from libraries import answer, finder_of, observed, report_of
 
 WEEKS = ("2026-12-01", "2026-12-08")
 
@@ -37,6 +38,22 @@ def test_a_pages_name_finds_that_page(url):
     name = page_name(url)
     found = subject_named(name)
     assert name == (found.page or found.site) == page_name(f"https://{name}")
+
+
+def test_a_subdomain_finds_all_its_pages_and_no_others():
+    cited = ("en.a.com/tea", "en.a.com", "en.a.com/?p=1", "fr.a.com/tea", "a.com", "en.a.com.b.com/tea")
+    finder = finder_of([answer(each) for each in cited])
+    assert finder.select(subject_named("en.a.com")) == finder.library[:3]
+    claims = lookup.cited_claims(observed(answer(*cited)), subject_named("https://en.a.com/"))
+    assert [each.url for each in claims] == [f"https://{each}" for each in cited[:3]]
+
+
+def test_answers_outside_the_prompt_set_are_pointed_out():
+    records = [answer("a.com"), answer(prompt="Shorter, please")]
+    report = report_of(records, prompts=["which tea"])
+    (caveat,) = [each for each in build_view(report).caveats if "outside the set" in each.text]
+    assert [each.prompt for each in finder_of(records).select(caveat.behind)] == ["Shorter, please"]
+    assert (report.answers_outside_prompt_set, report_of(records).answers_outside_prompt_set) == (1, 0)
 
 
 def test_what_is_unknown_is_counted_apart_and_credits_no_one():

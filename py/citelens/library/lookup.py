@@ -58,11 +58,7 @@ def cited_claims(observation: Observation, selection: Selection) -> Iterator[Cit
     """Each claim once for each page. With no site or page selected, those of all."""
     answer = observation.answer
     claims = {claim.id: readable(answer.text[claim.start : claim.end]) for claim in answer.claims}
-    sources = {
-        source.id: source
-        for source in answer.sources
-        if selection.site in (None, source.site) and selection.page in (None, page_of(source))
-    }
+    sources = {source.id: source for source in answer.sources if selection.covers(source.site, page_of(source))}
     counted = (
         each for each in answer.citations if selection.links or counts_as_citation(each, observation.record.origin)
     )

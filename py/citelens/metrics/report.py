@@ -11,6 +11,7 @@ from citelens.metrics.changes import Comparison, Days, Point
 from citelens.metrics.engines import Engine, Missed, Organic, Overlap, Query, Volatility
 from citelens.metrics.facts import PAGE, SITE, Facts
 from citelens.metrics.intervals import Figure, Sample
+from citelens.metrics.names import prompt_key
 from citelens.metrics.selection import Finder, Selection
 from citelens.metrics.shares import Share, shares
 from citelens.version import VERSION
@@ -25,6 +26,7 @@ class Question:
     """`top` limits the sites, and `tail` the lists with a long tail: pages, changes and queries."""
 
     selection: Selection
+    prompts: Sequence[str] = ()  # the project's set
     own: Sequence[str] = ()
     rivals: Sequence[str] = ()
     period: str = "week"
@@ -47,6 +49,7 @@ class Report:
     incomplete_answers: int
     undated_answers: int
     answers_without_prompt: int
+    answers_outside_prompt_set: int
     answers_with_queries: int
     origins: dict[str, int]
     own_rate: Figure | None
@@ -90,6 +93,7 @@ def build_report(finder: Finder, question: Question) -> Report:
     queries, query_count = engines.queries(answers, question.tail)
     followed = list(dict.fromkeys([*named, *(each.name for each in sites.cited[:_TREND_SITES])]))[:_TREND_SITES]
     cited = [source for each in answers for source in each.cited]
+    in_set = set(map(prompt_key, question.prompts))
     return Report(
         question=question,
         answers=len(answers),
@@ -103,6 +107,7 @@ def build_report(finder: Finder, question: Question) -> Report:
         incomplete_answers=sum([each.is_incomplete for each in answers]),
         undated_answers=sum([not each.at for each in answers]),
         answers_without_prompt=sum([not each.prompt for each in answers]),
+        answers_outside_prompt_set=sum([each.group not in in_set for each in answers]) if in_set else 0,
         answers_with_queries=sum([bool(each.queries) for each in answers]),
         origins=dict(Counter([each.origin for each in answers])),
         own_rate=_own_rate(answers, set(question.own)) if question.own else None,

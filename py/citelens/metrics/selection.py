@@ -49,14 +49,24 @@ class Selection:
     links: bool = False
     site: str | None = None
     page: str | None = None
+    host: str | None = None  # every page of a subdomain
     role: str = "cited"
     any_site: tuple[str, ...] = ()
     having: str | None = None
     prompt: str | None = None  # a key
+    other_than: tuple[str, ...] = ()  # prompts' keys
     query: str | None = None
     shared_in: str | None = None  # a period: the prompts that each of `engines` answered in the same one
     repeated_in: str | None = None  # a period: the prompts that an engine answered in several
     also: tuple[str, ...] = ()  # two days: the prompts that the same engine also answered between them
+
+    @property
+    def subject(self) -> str | None:
+        return self.page or self.host or self.site
+
+    def covers(self, site: str | None, page: str | None) -> bool:
+        is_on_host = not self.host or f"{page}/".startswith((f"{self.host}/", f"{self.host}?"))
+        return is_on_host and self.site in (None, site) and self.page in (None, page)
 
     def to_dict(self) -> dict[str, Any]:
         return {each.name: value for each in fields(self) if (value := getattr(self, each.name)) != each.default}
@@ -74,10 +84,11 @@ class Selection:
         return " · ".join(part for part in parts if part)
 
     def in_words(self) -> str:
-        subject = self.page or self.site or " or ".join(self.any_site)
+        subject = self.subject or " or ".join(self.any_site)
         clauses = (
             "Answers",
             self.prompt and "to one prompt",
+            self.other_than and "to prompts outside the set",
             (self.shared_in or self.repeated_in or self.also) and "to the prompts compared",
             subject and f"that {ROLES[self.role]} {subject}",
             self.having and _TRAITS[self.having][0],
@@ -97,12 +108,14 @@ def selection_from(value: Mapping[str, Any]) -> Selection:
 
 
 def subject_named(text: str) -> Selection | None:
-    """The answers that cite a site or a page, if `text` is spelled like one."""
+    """The answers that cite a site, a subdomain or a page, if `text` is spelled like one."""
     url = text.strip() if "://" in text else f"https://{text.strip()}"
     host, page = urls.host(url), page_name(url)
     if not host or not page or ("://" not in text and (" " in url or not sites.as_host(host))):
         return None
-    return Selection(site=host) if page == sites.site(host) else Selection(page=page)
+    if page != host:
+        return Selection(page=page)
+    return Selection(site=host) if host == sites.site(host) else Selection(host=host)
 
 
 class Finder:
@@ -117,23 +130,31 @@ class Finder:
         key = selection.page or selection.site or selection.prompt or selection.query
         self._lookups += bool(key)
         found = _filtered(self._index.get(key, ()) if key and self._lookups > 1 else self.library, selection)
-        if selection.page or selection.site:
-            column = PAGE if selection.page else SITE
-            found = [each for each in found if _plays(each, column, selection.page or selection.site, selection.role)]
+        if selection.subject:
+            names = self._pages_on(selection) if selection.host else {selection.subject}
+            column = PAGE if selection.page or selection.host else SITE
+            found = [each for each in found if _plays(each, column, names, selection.role)]
         if selection.any_site:
             found = [each for each in found if not each.sites().isdisjoint(selection.any_site)]
         if selection.having:
             found = list(filter(_TRAITS[selection.having][1], found))
         if selection.prompt:
             found = [each for each in found if each.group == selection.prompt]
+        if known := set(selection.other_than):
+            found = [each for each in found if each.group not in known]
         if selection.query:
             found = [each for each in found if selection.query in map(query_key, each.queries)]
         if selection.shared_in or selection.repeated_in or selection.also:
-            whole = replace(selection, site=None, page=None, role="cited")
+            whole = replace(selection, site=None, page=None, host=None, role="cited")
             if whole not in self._paired:
                 self._paired[whole] = self._compared(whole)
             found = [each for each in found if each.id in self._paired[whole]]
         return found
+
+    def _pages_on(self, selection: Selection) -> set[str]:
+        sources = {source[:2] for each in self.library for source in each.cited}
+        sources |= {source for each in self.library for source in each.retrieved or ()}
+        return {page for site, page in sources if page and selection.covers(site, page)}
 
     def _compared(self, selection: Selection) -> set[str]:
         dated = [each for each in _filtered(self.library, selection) if each.at and each.prompt]
@@ -186,15 +207,15 @@ def _filtered(library: Iterable[Facts], selection: Selection) -> list[Facts]:
     return found
 
 
-def _plays(facts: Facts, column: int, name: str | None, role: str) -> bool:
-    cited = [each for each in facts.cited if each[column] == name]
+def _plays(facts: Facts, column: int, names: set[str], role: str) -> bool:
+    cited = [each for each in facts.cited if each[column] in names]
     if role == "first":
         return bool(cited) and cited[0] is facts.cited[0]
     if role == "checked":
         return any(each[3] for each in cited)
     if role == "cited":
         return bool(cited)
-    is_listed = any(each[column] == name for each in facts.retrieved or ())
+    is_listed = any(each[column] in names for each in facts.retrieved or ())
     return (
         is_listed and not cited if role == "retrieved" else facts.retrieved is not None and (is_listed or bool(cited))
     )

@@ -55,6 +55,7 @@ def write_report(library: Library, asked: Asked) -> None:
     top = _ROWS.get(asked.format) if asked.top is None else asked.top or None
     question = Question(
         selection=asked.selection,
+        prompts=project.prompts,
         own=own or [site for site in project.own if site not in rivals],
         rivals=rivals or [site for site in project.rivals if site not in own],
         period=asked.period or project.period,

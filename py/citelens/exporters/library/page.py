@@ -101,7 +101,7 @@ class _Figures:
                 "data-answers": " ".join(str(self._number(each)) for each in found[: self._most]),
                 "data-count": str(len(found)),
                 "data-about": selection.in_words(),
-                "data-subject": selection.page or selection.site or "",
+                "data-subject": selection.subject or "",
             }
         return self._attributes[selection]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from citelens.metrics.names import prompt_key
 from citelens.metrics.report import Report
 from citelens.metrics.view import engine_tables, site_tables
 from citelens.metrics.view.cells import Cell, Table, count, rate
@@ -70,13 +71,16 @@ def _caveats(report: Report) -> Iterator[Cell]:
             "hidden",
         ),
         (report.citations_without_site, "citation", "of no known site", "no_site"),
-        (report.incomplete_answers, "answer", "unfinished or not read whole, and counted as it stands", "incomplete"),
+        (report.incomplete_answers, "answer", "unfinished or not read whole, but counted", "incomplete"),
         (report.undated_answers, "answer", "without a date, left out of date filters and changes", "no_date"),
         (report.answers_without_prompt, "answer", "without a prompt, each taken for a prompt of its own", "no_prompt"),
     )
     for number, noun, words, having in counted:
         if number:
             yield Cell(f"{plural(number, noun)} {words}.", replace(selection, having=having))
+    if outside := report.answers_outside_prompt_set:
+        words = f"{plural(outside, 'answer')} to prompts outside the set, such as follow-ups, counted with the rest."
+        yield Cell(words, replace(selection, other_than=tuple(map(prompt_key, report.question.prompts))))
     if "api" in report.origins and len(report.origins) > 1:
         words = f"API replies ({report.origins['api']:,}) are counted with the rest, though an API cites other sites."
         yield Cell(words, replace(selection, origin="api"))
