@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ SUFFIXES = frozenset(
     {".html", ".htm", ".xhtml", ".mhtml", ".mht", ".webarchive", ".md", ".markdown", ".txt"}
     | {".json", ".jsonl", ".ndjson", ".sse", ".zip"}
 )
+_OPENS_JSON = re.compile(rb'[\s\xef\xbb\xbf]*(?:\[\s*)?\{\s*"')
+_PADDING = b"\x1a\0 \t\r\n"
 _LONGEST_SNIFFED_LINE = 20_000_000
 
 
@@ -98,9 +101,14 @@ def _opened(name: str, file: BinaryIO, path: Path | None) -> Iterator[Task | Pip
         yield from _piped(name, head, file, sure=bool(value))
     elif value and not api.is_stream_event(value) and (second := _first_line(file)).strip():
         lines = chain(head.splitlines(), second.splitlines(), file)
-        yield from (Task(f"{name}:{number}", line) for number, line in enumerate(lines, 1) if line.strip())
+        yield from (_line(f"{name}:{number}", line) for number, line in enumerate(lines, 1) if line.strip(_PADDING))
     else:
         yield Task(name, path or head + file.read(MAX_INPUT + 1))
+
+
+def _line(name: str, line: bytes) -> Task:
+    """A script's message amid JSON Lines would be read as copied text, and count as an answer that cites nothing."""
+    return Task(name, line) if _OPENS_JSON.match(line) else Task(name, None, "The line is not a JSON object.")
 
 
 def _piped(name: str, head: bytes, file: BinaryIO, *, sure: bool) -> Iterator[Task | Piped]:

@@ -3,7 +3,6 @@
 import hashlib
 import io
 import os
-import re
 import sys
 import time
 from collections import Counter, deque
@@ -31,8 +30,6 @@ from citelens.version import VERSION
 
 _STEP, _STEP_SECONDS = 1000, 2.0  # the most that an interruption makes the next run read again
 _SNIFFED = 400  # bytes
-_LINE_NAME = re.compile(r":\d+$")
-_OPENS_JSON = re.compile(rb'[\s\xef\xbb\xbf]*(?:\[\s*)?\{\s*"')
 
 
 @dataclass(frozen=True)
@@ -66,14 +63,6 @@ def add_all(arguments: list[str], given: Given, library: Library, jobs: int) -> 
     return 1 if progress.failures else 0
 
 
-def _unless_stray(task: Task | Piped) -> Task | Piped:
-    """A script's message amid JSON Lines would be read as copied text, and count as an answer that cites nothing."""
-    line = task.content if isinstance(task, Task) and _LINE_NAME.search(task.name) else None
-    if isinstance(line, bytes) and line.strip(b"\x1a\0 \t\r\n") and not _OPENS_JSON.match(line):
-        return Task(task.name, None, "The line is not a JSON object.")
-    return task
-
-
 class _Adder:
     def __init__(self, library: Library, given: Given, progress: Progress) -> None:
         self._library, self._given, self._progress = library, given, progress
@@ -88,7 +77,7 @@ class _Adder:
         for source in sources:
             if not isinstance(source, Task) and self._import(source):
                 continue
-            for task in map(_unless_stray, inputs.tasks(source)):
+            for task in inputs.tasks(source):
                 digest = self._digest(task)
                 if digest and self._library.has_input(digest):
                     self._counts["known"] += 1
