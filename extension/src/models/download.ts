@@ -1,7 +1,7 @@
 // Brings one of the models' files into storage: from the hub, going on where it last stopped, or from the user's folder.
 
 import { ANONYMOUS, patternOf } from "../checking/fetcher";
-import { append, checksum, discard, labelOf, stored, verified } from "./files";
+import { append, discard, labelOf, stored, verify } from "./files";
 import type { ModelFile } from "./protocol";
 
 const PIECE = 8_000_000; // bytes: the most that closing the panel can lose
@@ -26,22 +26,20 @@ export async function download(file: ModelFile, signal: AbortSignal, progress: P
     problem = status ? `the hub answered ${status}` : "the connection failed";
     if (status && status < 500) attempt = ATTEMPTS - 1;
   }
-  if (!(await verified(file)))
+  if (!(await verify(file)))
     throw new Error(`The download of ${labelOf(file)} has the wrong checksum, and was discarded.`);
 }
 
 /** Any layout will do, since a file is known by its size and checksum. */
 export async function copy(file: ModelFile, folder: File[], signal: AbortSignal, progress: Progress): Promise<void> {
   for (const candidate of folder.filter((each) => each.size === file.size)) {
-    const bytes = await candidate.arrayBuffer();
-    if ((await checksum(bytes)) !== file.sha256) continue;
     await discard(file.sha256);
     for (let offset = 0; offset < file.size; offset += PIECE) {
       signal.throwIfAborted();
-      await append(file, offset, new Blob([bytes.slice(offset, offset + PIECE)]));
+      await append(file, offset, new Blob([await candidate.slice(offset, offset + PIECE).arrayBuffer()]));
       progress(Math.min(offset + PIECE, file.size));
     }
-    if (await verified(file)) return;
+    if (await verify(file)) return;
   }
   const isThere = folder.some((each) => each.webkitRelativePath.endsWith(labelOf(file)));
   throw new Error(

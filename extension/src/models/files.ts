@@ -5,9 +5,12 @@ import type { Model, ModelFile } from "./protocol";
 
 const NAME = "models";
 
+type Bytes = Uint8Array<ArrayBuffer>;
+
 interface Schema extends DBSchema {
   pieces: { key: [sha256: string, offset: number]; value: Blob };
-  verified: { key: string; value: true };
+  /** Each piece's checksum. Taking that of a whole file at every load would need a second copy of it in memory. */
+  verified: { key: string; value: string[] };
 }
 
 export const filesOf = (models: Model[]) => models.flatMap((model) => [model.tokenizer, model.weights]);
@@ -23,21 +26,40 @@ export async function append(file: ModelFile, offset: number, piece: Blob): Prom
 }
 
 export async function isVerified(file: ModelFile): Promise<boolean> {
-  return (await using((database) => database.get("verified", file.sha256))) ?? false;
+  return (await using((database) => database.count("verified", file.sha256))) > 0;
 }
 
-/** Its bytes if they are the publisher's. If not, it is discarded. */
-export async function verified(file: ModelFile): Promise<ArrayBuffer | null> {
-  const bytes = await (await stored(file)).arrayBuffer().catch((error: Error) => {
-    if (error.name === "NotFoundError") return new ArrayBuffer(0); // its pieces are no longer on the disk
-    throw error;
-  });
-  const isIntact = (await checksum(bytes)) === file.sha256;
-  await (isIntact ? using((database) => database.put("verified", true, file.sha256)) : discard(file.sha256));
-  return isIntact ? bytes : null;
+/** Whether it is the publisher's. If not, it is discarded. */
+export async function verify(file: ModelFile): Promise<boolean> {
+  const sums: string[] = [];
+  const bytes = await joined(file, (sum) => sums.push(sum) > 0);
+  const isIntact = bytes !== null && (await checksum(bytes)) === file.sha256;
+  await (isIntact ? using((database) => database.put("verified", sums, file.sha256)) : discard(file.sha256));
+  return isIntact;
 }
 
-export async function checksum(bytes: ArrayBuffer): Promise<string> {
+/** Null if it has been lost or damaged since it was verified; it is then discarded. */
+export async function bytesOf(file: ModelFile): Promise<Bytes | null> {
+  const sums = (await using((database) => database.get("verified", file.sha256))) ?? [];
+  const bytes = await joined(file, (sum) => sum === sums.shift());
+  if (!bytes) await discard(file.sha256);
+  return bytes;
+}
+
+/** Null unless the pieces make up its size and `accept` takes the checksum of each. */
+async function joined(file: ModelFile, accept: (sum: string) => boolean): Promise<Bytes | null> {
+  const whole = new Uint8Array(file.size);
+  let offset = 0;
+  for (const piece of await using((database) => database.getAll("pieces", piecesOf(file.sha256)))) {
+    const bytes = new Uint8Array(await piece.arrayBuffer().catch(() => new ArrayBuffer(0)));
+    if (offset + bytes.length > file.size || !accept(await checksum(bytes))) return null;
+    whole.set(bytes, offset);
+    offset += bytes.length;
+  }
+  return offset === file.size ? whole : null;
+}
+
+async function checksum(bytes: Bytes): Promise<string> {
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -2,7 +2,7 @@
 
 import { Tokenizer } from "@huggingface/tokenizers";
 import { env, InferenceSession, Tensor } from "/vendor/onnxruntime/ort.wasm.min.mjs";
-import { labelOf, verified } from "./files";
+import { bytesOf, labelOf } from "./files";
 import type { FromModels, Model, ModelFile, ToModels } from "./protocol";
 
 interface Loaded {
@@ -17,18 +17,18 @@ env.wasm.numThreads = 1; // more need a cross-origin isolated page
 const loaded = new Map<string, Loaded>();
 const send = (message: FromModels) => postMessage(message);
 
-async function bytesOf(file: ModelFile): Promise<Uint8Array> {
-  const bytes = await verified(file);
+async function read(file: ModelFile): Promise<Uint8Array> {
+  const bytes = await bytesOf(file);
   if (!bytes) throw new Error(`${labelOf(file)} was missing or damaged. Download it again in Settings`);
-  return new Uint8Array(bytes);
+  return bytes;
 }
 
 async function load({ name, graph, tokenizer, weights, mostTokens }: Model): Promise<Loaded> {
-  const externalData = [{ path: weights.name, data: await bytesOf(weights) }];
+  const externalData = [{ path: weights.name, data: await read(weights) }];
   const bytes = Uint8Array.from(atob(graph), (char) => char.charCodeAt(0));
   const model = {
     session: await InferenceSession.create(bytes, { externalData, logSeverityLevel: 4 }),
-    tokenizer: new Tokenizer(JSON.parse(new TextDecoder().decode(await bytesOf(tokenizer))), {}),
+    tokenizer: new Tokenizer(JSON.parse(new TextDecoder().decode(await read(tokenizer))), {}),
     mostTokens,
   };
   loaded.set(name, model);
