@@ -11,6 +11,7 @@ from e2e import checking
 from e2e.chat import expect
 from e2e.checking import button, check, open_queue, report, statuses
 from e2e.judges import back, choose, deciders, judged, show, start
+from e2e.library import expect_accessible
 
 KEY = "sk-not-a-real-key"
 NAME = "endpoint:tiny-llm"
@@ -69,6 +70,7 @@ def test_nothing_is_sent_before_the_notice_and_the_hosts_permission(web, chat):
     endpoint = fill(panel, chat.address)
     expect(endpoint.get_by_label("What is sent")).to_contain_text(f"Each claim goes to {chat.address}")
     assert web.granted() == []
+    expect_accessible(panel, ".settings")
     web.agree_to("http://localhost/*")
     button(endpoint, "Allow and use").click()
     expect(endpoint).to_contain_text("tiny-llm is the judge.")
@@ -151,7 +153,7 @@ def test_a_failure_or_a_stop_is_told_and_leaves_the_rules_verdicts(web, chat):
     chat.bodies.clear()
     panel.evaluate("chrome.storage.session.remove('endpointKey')")  # as closing the browser does
     check(panel, "Re-check")
-    expect(outcome).to_contain_text("Its key was forgotten when the browser closed.")
+    expect(outcome).to_contain_text("key was forgotten when the browser closed.")
     assert (deciders(panel)[0], chat.bodies) == (NAME, [])
 
 

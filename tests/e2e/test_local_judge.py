@@ -22,6 +22,12 @@ from e2e.checking import button, check
 from e2e.judges import HOST, back, choose, deciders, judged, show, take_folder, verdicts
 
 FOLDER = "citelens/checking/models"
+DAMAGE = """(sha256) => new Promise((done) => (indexedDB.open("models").onsuccess = ({ target: { result } }) => {
+  const pieces = result.transaction("pieces", "readwrite").objectStore("pieces");
+  pieces.get([sha256, 0]).onsuccess = ({ target }) =>
+    (pieces.put(new Blob([new Uint8Array(target.result.size)]), [sha256, 0]).onsuccess = done);
+  result.close();
+}))"""
 
 
 @pytest.fixture(scope="module")
@@ -130,7 +136,7 @@ def test_models_from_a_folder_judge_as_they_do_natively_and_a_killed_worker_is_t
     model_worker(panel).evaluate("void (self.postMessage = () => self.close())")  # it dies over its next pair
     panel = show(web)
     check(panel)
-    expect(panel.locator(".outcome")).to_contain_text("Judging with the local models failed. Their worker was ended.")
+    expect(panel.locator(".outcome")).to_contain_text("the local models failed. The models’ worker was ended.")
     expect(panel.locator(".outcome")).to_contain_text("The rules’ verdicts stand for 5 citations.")
     assert deciders(panel) == ["rules"] * 5
     check(panel, "Re-check")
@@ -138,3 +144,9 @@ def test_models_from_a_folder_judge_as_they_do_natively_and_a_killed_worker_is_t
 
     with model_worker(panel).expect_event("close"):
         choose(panel, "Rules")
+    panel.evaluate(DAMAGE, next(each.sha256 for each in tiny[0].files if each.name == catalog.WEIGHTS))
+    choose(panel, "Local models")
+    back(panel)
+    check(panel, "Re-check")
+    expect(panel.locator(".outcome")).to_contain_text("was missing or damaged. Download it again in Settings.")
+    expect(button(choose(panel, "Local models"), "Download the rest")).to_be_visible()

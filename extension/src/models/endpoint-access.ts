@@ -69,5 +69,7 @@ export async function keyFor({ address }: EndpointChoice): Promise<string> {
 export async function obstacle(endpoint: EndpointChoice): Promise<string | null> {
   if (!(await chrome.permissions.contains(permissionsFor(endpoint))))
     return `Citelens no longer has access to ${new URL(endpoint.address).hostname}.`;
-  return endpoint.hasKey && !(await keyFor(endpoint)) ? "Its key was forgotten when the browser closed." : null;
+  return endpoint.hasKey && !(await keyFor(endpoint))
+    ? "The endpoint’s key was forgotten when the browser closed."
+    : null;
 }

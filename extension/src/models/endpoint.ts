@@ -64,7 +64,7 @@ export class EndpointJudge extends ModelJudge {
 
   /** Nothing more is sent once the user has chosen another judge. */
   end(): void {
-    this.ended.abort(new Error("It was switched off."));
+    this.ended.abort(new Error("The endpoint was switched off."));
   }
 
   /** Whether the refusal of a request to `url` with the options `sent` shows how to ask instead. */

@@ -53,15 +53,15 @@ export class Installer {
     return holding;
   }
 
-  /** From the files of a `folder`, or from the hub. Call it straight from a click. True once they are all there. */
-  async install(folder?: File[]): Promise<boolean> {
+  /** From the files of a `folder`, or from the hub. Call it straight from a click. */
+  async install(folder?: File[]): Promise<void> {
     const origins = folder ? [] : (this.holding?.lacking ?? []);
     if (origins.length && !(await chrome.permissions.request({ origins })))
       throw new Error(`Citelens was not given access to ${this.holding?.hub.host}.`);
     await this.alone((signal) => this.fill(signal, folder));
     // The access was for the download only. With access to all sites, the browser may refuse to take back a part.
     if (origins.length) await chrome.permissions.remove({ origins }).catch(() => {});
-    return (await this.look()).isWhole;
+    await this.look();
   }
 
   async remove(): Promise<void> {

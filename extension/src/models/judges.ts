@@ -1,7 +1,7 @@
 // The judge that the user has chosen, and changing that choice.
 
 import type { Engine } from "../engine/client";
-import type { EndpointChoice, Settings } from "../storage/settings";
+import type { Choices, EndpointChoice, Settings } from "../storage/settings";
 import { EndpointJudge } from "./endpoint";
 import { keepKey, letThrough, permissionsFor } from "./endpoint-access";
 import { Installer } from "./installer";
@@ -13,6 +13,7 @@ export class Judges {
   /** Null for the rules. */
   current: ModelJudge | null = null;
   private identity = "";
+  private wanted: Choices["judge"] | null = null;
 
   constructor(
     readonly engine: Engine,
@@ -43,10 +44,19 @@ export class Judges {
     else this.current = judge === "endpoint" && endpoint ? new EndpointJudge(endpoint) : null;
   }
 
+  /** A judge that is not set up yet does not become the one in force. */
+  async choose(judge: Choices["judge"]): Promise<void> {
+    this.wanted = judge;
+    const isReady =
+      judge === "local" ? (await this.installer.look()).isWhole : judge === "rules" || this.settings.now.endpoint;
+    if (isReady && this.wanted === judge) await this.settings.set({ judge });
+  }
+
   /** The models become the judge once they are there, unless the user has chosen another meanwhile. */
   async install(folder?: File[]): Promise<void> {
-    const before = this.identity;
-    if ((await this.installer.install(folder)) && this.identity === before) await this.settings.set({ judge: "local" });
+    this.wanted = "local";
+    await this.installer.install(folder);
+    if (this.wanted === "local") await this.choose("local");
   }
 
   async removeModels(): Promise<void> {

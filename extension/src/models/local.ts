@@ -1,4 +1,4 @@
-// The local models as a judge. Their worker starts at the first question and ends when idle, to free its memory.
+// The local models as a judge. The models’ worker starts at the first question and ends when idle, to free its memory.
 
 import type { Ask } from "../engine/check-protocol";
 import { Pending } from "../pending";
@@ -6,7 +6,7 @@ import type { Installer } from "./installer";
 import { ModelJudge, unlessAborted } from "./model-judge";
 import type { FromModels, Model, ToModels } from "./protocol";
 
-const ENDED = "They were switched off.";
+const ENDED = "The local models were switched off.";
 const IDLE_MS = 60_000;
 const LONGEST_REPLY_MS = 180_000; // the first includes loading the model
 
@@ -25,7 +25,7 @@ export class LocalJudge extends ModelJudge {
     const model = ask.kind === "logits" && (await this.installer.models()).find((each) => each.name === ask.model);
     if (ask.kind !== "logits" || !model) throw new Error("No local model answers this question.");
     if (!this.runner?.isRunning && !(await this.installer.look()).isWhole)
-      throw new Error("They are not in this browser. Download them in Settings.");
+      throw new Error("The models are not in this browser. Download them in Settings.");
     signal.throwIfAborted();
     if (this.isEnded) throw new Error(ENDED);
     if (!this.runner?.isRunning) this.runner = new Runner();
@@ -52,7 +52,7 @@ class Runner {
     this.worker.onerror = (event) => this.end(failure(event.message || "its script could not be loaded"));
     this.worker.onmessage = ({ data }: MessageEvent<FromModels>) => {
       // A worker that is killed sends no event, but it does let go of its lock.
-      if (data === "alive") navigator.locks.request(name, () => this.end("Their worker was ended."));
+      if (data === "alive") navigator.locks.request(name, () => this.end("The models’ worker was ended."));
       // After an error the runtime may be beyond use, as when it has run out of memory.
       else if ("error" in data) this.end(failure(data.error));
       else this.pending.resolve(data.id, data.logits);
@@ -78,12 +78,12 @@ class Runner {
     this.waiting += change;
     clearTimeout(this.timer);
     if (this.isRunning)
-      this.timer = setTimeout(() => this.end("They took too long."), this.waiting ? LONGEST_REPLY_MS : IDLE_MS);
+      this.timer = setTimeout(() => this.end("The models took too long."), this.waiting ? LONGEST_REPLY_MS : IDLE_MS);
   }
 }
 
 const failure = (cause: string) =>
-  `Their worker failed: ${cause
+  `The models’ worker failed: ${cause
     .replace(/\s+/g, " ")
     .slice(0, 200)
     .replace(/[. ]+$/, "")}.`;

@@ -13,15 +13,16 @@ type Kind = Choices["judge"];
 export function JudgeSettings({ store }: { store: Store }) {
   const { settings, judges } = store.checks;
   const { installer } = judges;
-  const { judge, endpoint } = settings.now;
+  const { judge } = settings.now;
   const [opened, setOpened] = useState<Kind | null>(installer.work || installer.problem ? "local" : null);
   const attempt = useAttempt();
-  useEffect(() => attempt.run(() => installer.look()), [store.access.allSites]);
   const open = opened ?? judge;
+  useEffect(() => {
+    if (open === "local") attempt.run(() => installer.look());
+  }, [open, store.access.allSites]);
   const choose = (kind: Kind) => {
     setOpened(kind);
-    const isReady = { rules: true, local: installer.holding?.isWhole, endpoint }[kind];
-    if (isReady) settings.set({ judge: kind });
+    attempt.run(() => judges.choose(kind));
   };
   const option = (kind: Kind, name: string, about: string, details?: ComponentChildren) => (
     <div class="judge">
@@ -31,7 +32,7 @@ export function JudgeSettings({ store }: { store: Store }) {
       </label>
       <p class="hint">{about}</p>
       {open === kind && details}
-      {open === kind && judge !== kind && (
+      {open === kind && judge !== kind && !attempt.busy && (
         <p class="hint">Until then, checks are judged by {judges.current?.name ?? "the rules"}.</p>
       )}
     </div>
@@ -43,7 +44,7 @@ export function JudgeSettings({ store }: { store: Store }) {
       {option(
         "local",
         "Local models",
-        "They also read paraphrase, in English, and take a second or two for a citation. No text leaves this computer.",
+        "They also read paraphrase, in English, and need about a second for a citation and 1\xa0GB of memory. No text leaves this computer.",
         <LocalModels store={store} />,
       )}
       {option(
