@@ -2,6 +2,8 @@
 
 import json
 from dataclasses import replace
+from functools import reduce
+from itertools import permutations
 
 import pytest
 
@@ -9,7 +11,9 @@ import checked
 from citelens.browser import handle
 from citelens.checking import checks, reviews
 from citelens.checking.judges import RULES
+from citelens.library import merging
 from citelens.verdicts import CAVEAT, caveat
+from libraries import observed
 from loopback import article
 
 CLAIM = "The bridge opened in spring and tolls rose sharply"
@@ -100,3 +104,11 @@ def test_the_view_names_the_judge_and_its_caveat(doubted):
     assert view["caveat"].startswith("The local models are small")
     assert "The rules" not in view["caveat"]
     assert caveat(checks.apply(fresh(), results()).answers) == CAVEAT
+
+
+def test_the_library_keeps_it_over_the_rules_verdict_that_was_saved_first():
+    ruled = checks.apply(fresh(), results())
+    judged = checks.judged_again(ruled, ruled.answers[0].claims[0].id, results(), Doubter(), checked.AT)
+    for records in permutations([fresh(), ruled, judged]):
+        saved = [observed(each) for each in records]
+        assert pooled(reduce(merging.combine, saved).record) == ("models", "partial")
