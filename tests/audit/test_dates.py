@@ -36,6 +36,18 @@ def json_ld(value):
             '<p><time itemprop="dateModified" datetime="2025-02-01"></time></p>',
             ("2025-02-01", "updated", "a time element"),
         ),
+        ("By Staff · Updated Nov. 3, 2025", ("2025-11-03", "updated", "the byline")),
+        ("Published 9:14 AM EST, Tue March 5, 2019", ("2019-03-05", "published", "the byline")),
+        (
+            "<div><span>Jo Marsh</span><span>2 May 2025</span><span>6 min</span></div>",
+            ("2025-05-02", "published", "the byline"),
+        ),
+        ("<div><span>Sale ends</span> <span>2 May 2025</span></div>", None),
+        ("<div><span>Release date</span><span>2 May 2025</span></div>", None),
+        (
+            '<div class="post-meta"><a href="/sam">Sam Reed</a> <a href="/2025/03">March 4, 2025</a></div>',
+            ("2025-03-04", "published", "the byline"),
+        ),
         ("© March 2026 Pour Weekly", None),
         ("The firm was founded on 3 March 2025.", None),
         ("The firmware was updated on 3 March 2025.", None),

@@ -44,7 +44,8 @@ _PUBLISHED = (
 )
 _LABEL = re.compile(
     rf"(?<![a-z])(?:(?P<updated>{_UPDATED})|{_PUBLISHED})(?: (?:on|at|am|le|el|em|il|op|date))?\W{{0,5}}"
-    r"(?:[a-z]{3,10}day,? |[a-z]{3}, )?$",
+    r"(?:\d\d?[:.]\d\d ?(?:[ap]\.?m\.?)?(?: [a-z]{2,4})?,? )?"
+    r"(?:[a-z]{3,10}day,? |(?:mon|tue|wed|thu|fri|sat|sun),? |[a-z]{3}, )?$",
     re.IGNORECASE,
 )
 # What may stand before a label: nothing, the page as its subject, an author, or another part of the byline.
@@ -55,6 +56,10 @@ _BYLINE = re.compile(r"\W*(?:(?:(?:written|posted|reviewed) )?(?:by|von|par|por)
 _AFTER_BARE = re.compile(r"\W*$| ?[|·•/,\t]| (?:[-–—]+ |at |um )?\d|T\d| (?:by|von) ")
 _COPYRIGHT = re.compile(r"©|ⓒ|\(c\)|copyright|all rights", re.IGNORECASE)
 _DATE_NAME = re.compile(r"\b(?:published|pubdate|updated|modified|byline|timestamp|dateline|(?:entry|post) date)\b")
+_NAMES_A_DATE = re.compile(
+    r":$|^\w+ed$|\b(?:date|ends?|starts?|until|from|since|on|available|deliver\w+|arrives)\b", re.I
+)
+_BYLINE_PARTS = ("span", "a", "time")
 _LONGEST_BYLINE = 160
 _OPENING_LINES = 12
 
@@ -75,6 +80,8 @@ def page_date(page: Page, part: Node, main: Document, today: date) -> Dated | No
     shown = [*_in_lines(main.text), *_in_time_elements(part, body), *_of_this_page(body)]
     if not shown and any(node.tag == "time" for node in part.descendants()):
         shown += _in_lines(text_of(_times_spelled(part)).text, place="a time element")
+    if not shown:
+        shown += _in_lines(text_of(_set_apart(part)).text)
     return _latest([*shown, *_in_json_ld(page), *_in_meta(body)], today)
 
 
@@ -179,6 +186,19 @@ def _times_spelled(node: Node) -> Node:
     return Node(node.tag, node.attributes, node.roles, [found[0]] if found else children)
 
 
+def _set_apart(node: Node) -> Node:
+    """With a mark between neighbours. A byline's name, date and reading time are often parted by style alone."""
+    children: list[Node | str] = []
+    for each in node.children:
+        if isinstance(each, Node):
+            last = next((one for one in reversed(children[-2:]) if isinstance(one, Node) or one.strip()), None)
+            if each.tag in _BYLINE_PARTS and isinstance(last, Node) and last.tag in _BYLINE_PARTS:
+                is_label = _NAMES_A_DATE.search(last.text()) and not find_date(last.text())
+                children.append(" " if is_label else " · ")
+        children.append(each if isinstance(each, str) else _set_apart(each))
+    return Node(node.tag, node.attributes, node.roles, children)
+
+
 def _in_lines(text: str, place: str = "the byline") -> Iterator[Dated]:
     """A labelled date in the opening or closing lines; else a bare one that comes before any prose."""
     lines = text.split("\n")
@@ -197,7 +217,8 @@ def _in_lines(text: str, place: str = "the byline") -> Iterator[Dated]:
             return
         is_short = len(line) <= _LONGEST_BYLINE and "\t" not in line and not _is_sentence(line)
         if found and is_short and _is_byline(line[: found[1]]) and _AFTER_BARE.match(line, found[2]):
-            yield Dated(found[0], "published", place, line)
+            if not any(each.day == found[0] for each in labelled):
+                yield Dated(found[0], "published", place, line)
             return
 
 

@@ -25,27 +25,36 @@ _OTHER_MONEY = re.compile(
     rf"|(?:(?<!\w)(?:kr\.?|SEK|NOK|DKK|PLN|NZD|SGD|HKD|MXN|BRL|ZAR|AED|Rp)|[₺₪₫฿₴₱₦]) ?\d[\d.,]{{0,12}}(?<![.,])"
     rf"|{_NUMBER},[-–] ?(?:€|Euro|CHF)"
 )
+_OTHER_UNIT = (
+    r"mAh|Ah|V|volts?|amps?|bars?|psi|k?Pa|dBA?|rpm|RPM|Nm|hp|PS|BTU|lumens?|lm|nits|ppi|dpi|fps|MP|AW|CFM"
+    r"|megapixels?|pixels|px|[KMGT]iB|[kKMG]bps|[kMG]bit/s|mpg|cc|cores?|fl\.? oz|Zoll|Gramm|мм|см|Вт|ГБ"
+)
 _OTHER_UNITS = re.compile(
-    rf"{_NUMBER}[ -]?(?:mAh|Ah|V|volts?|amps?|bars?|psi|k?Pa|dBA?|rpm|RPM|Nm|hp|PS|BTU|lumens?|lm|nits|ppi|dpi|fps|MP"
-    r"|megapixels?|pixels|px|[KMGT]iB|[kKMG]bps|[kMG]bit/s|mpg|cc|cores?|fl\.? oz|Zoll|Gramm|мм|см|Вт|ГБ)(?!\w)"
+    rf"{_NUMBER}[ -]?(?:{_OTHER_UNIT})(?!\w)"
+    rf"|{_NUMBER}(?: ?[x×] ?\d[\d.]{{0,5}}){{1,2}} ?in\b(?! \w)"
     r'|(?<![\w.,])\d{1,3}(?:\.\d{1,2})?(?:″|["”] ?[x×] ?\d[\d.]{0,5}["”])'
     r"|\bIPX?\d\d?\b|\b\d{3,4} ?[x×] ?\d{3,4}\b"
 )
-_UNIT_IN_LABEL = re.compile(r"\(([^()\t]{1,8})\):?\t(\d[\d.,]*)(?=\t|$)")
+_UNIT_IN_LABEL = re.compile(r"\(([^()\t]{1,8})\)(?::?\t|: )(\d[\d.,]*)(?=\t|$)")
 _NO_PRICE_BEFORE = re.compile(
     r"\b(?:sav(?:e|es|ed|ing|ings)|discount|rebate|fined?|fines|penalty|raised|donat\w+|earn\w*|salary|salaries|wages?"
     r"|income|revenues?|profits?|grants?|prizes?|budget|debts?|damages|win|spar(?:e|en)|rabatt|strafe|bußgeld|umsatz"
     r"|gehalt)\b(?: (?:of|you|is|was|about|around|up to|an?|von|sie|\w+ly))*:? ?$"
-    r"|\b(?:shipping|delivery|orders?|versand)\b[^.$€£]{0,25}$",
+    r"|\b(?:shipping|delivery|orders|(?:minimum|first|next|your) order|versand)\b[^.$€£]{0,25}$"
+    r"|\b(?:payments|instal?lments) of $"
+    r"|\b(?:shares?|stock)(?: price)? (?:\w+ )?(?:fell|rose|closed|traded|dropped|jumped|slid|climbed)\b[^$€£]{0,25}$",
     re.IGNORECASE,
 )
 _NO_PRICE_AFTER = re.compile(
     r" ?(?:off|discount|rebate|fine|gift|voucher|coupon|credit|bonus|prize|grant|donation|cheaper|less|more|shipping"
-    r"|in (?:revenue|sales|funding|damages|savings)|rabatt|gutschein|günstiger|teurer|strafe|versand)\b",
+    r"|(?:a|per) share|in (?:revenue|sales|funding|damages|savings)"
+    r"|rabatt|gutschein|günstiger|teurer|strafe|versand)\b",
     re.IGNORECASE,
 )
 _NO_SPECIFICATION = re.compile(r" (?:ago|read|later|earlier|away|lesezeit|später|entfernt)\b", re.IGNORECASE)
-_READING_TIME = re.compile(r"read(?:ing)? time|lesezeit|lesedauer|\bvor $", re.IGNORECASE)
+_OTHER_TIME = re.compile(
+    r"read(?:ing)? time|lesezeit|lesedauer|\bvor $|\b(?:order|ships?|dispatch|deliver|repl[yi])\w* (?:with)?in\b", re.I
+)
 _BARE_NUMBER = re.compile(r"[\d.,]+")
 _RAISED_CENTS = re.compile("[⁰¹²³⁴-⁹]{2}")
 _DIGIT = re.compile(r"\d")
@@ -92,7 +101,8 @@ def _finding(page: Text, found: dict[object, Span], noun: str, signs: str, rest:
     if not found and page.language not in (*_KNOWN, *_KNOWN_UNSPACED):
         return page.not_measured(f"none was found, but this language's words for {signs} are not known")
     hits = sorted(found.values())
-    examples = ", ".join(page.text[start:end] for start, end in hits[:5]) + (", …" if hits[5:] else "")
+    shown = (_UNIT_IN_LABEL.sub(r"\2 \1", page.text[start:end]) for start, end in hits[:5])
+    examples = ", ".join(shown) + (", …" if hits[5:] else "")
     text = f"{plural(len(hits), noun)}{rest}: {examples}" if hits else f"No {noun}{rest}"
     return page.finding(len(hits), text, hits)
 
@@ -114,12 +124,13 @@ def _specifications(text: str, found: list[Amount]) -> Iterator[tuple[object, Sp
     for each in found:
         words, unit = text[each.start : each.end], each.unit
         # Days and years are mostly a story's, where hours and minutes are a battery's or a recipe's.
-        is_story = unit.dimension == "time" and (unit.factor > 3600 or _READING_TIME.search(text[: each.start][-20:]))
+        is_story = unit.dimension == "time" and (unit.factor > 3600 or _OTHER_TIME.search(text[: each.start][-24:]))
         is_figure = _DIGIT.search(words) and not is_story and not _NO_SPECIFICATION.match(text, each.end)
         if unit.dimension in _PHYSICAL and is_figure and not re.search(r"\d[GM]$", words):  # 5G, 3M
             yield (unit, each.value), (each.start, each.end)
     for other in _OTHER_UNITS.finditer(text):
         yield re.sub("[ -]", "", other[0].lower()), other.span()
     for row in _UNIT_IN_LABEL.finditer(text):
-        if row[1].lower() in UNITS and UNITS[row[1].lower()].dimension in _PHYSICAL:
-            yield row[0], row.span(2)
+        named = UNITS.get(row[1].lower())
+        if (named and named.dimension in _PHYSICAL) or re.fullmatch(_OTHER_UNIT, row[1]):
+            yield row[0], row.span()

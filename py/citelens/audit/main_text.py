@@ -5,6 +5,7 @@ A check keeps too much sooner than too little. An audit counts, so a price in a 
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from citelens.checking.documents import Document
 from citelens.checking.page_text import page_document
@@ -21,6 +22,7 @@ _OTHERS_WORDS = re.compile(r"\b(?:comments?|commentlist|disqus|respond|(?:custom
 _OTHERS_HEADING = re.compile(
     r"(?:you (?:may|might) also like|(?:related|similar|recommended) (?:products|items|posts|articles|stories)"
     r"|customers also \w+|frequently bought together|recently viewed|(?:customer|user) reviews|(?:\d+ )?comments"
+    r"|reviews ?\(\d+\)|\d+ reviews|what (?:our )?customers (?:say|are saying)"
     r"|ähnliche (?:produkte|artikel)|kundenbewertungen|kommentare)[\W\d]*",
     re.IGNORECASE,
 )
@@ -34,6 +36,12 @@ _AROUND = re.compile(
     r"|skip link|screen reader|visually hidden)\b"
 )
 _VARIABLE = re.compile(r"\$\d")  # it would be read as a price
+_BUY = re.compile(r"add to (?:cart|basket|bag|trolley)|in den warenkorb", re.IGNORECASE)
+_OTHER_PRODUCTS = re.compile(r"\b(?:related|recommend\w+|upsells?|cross sells?|promo|ads?|cart)\b")
+# Two kinds of list are the page's own though they are all links: its byline, and where to buy what it reviews.
+_BYLINE = re.compile(r"\b(?:byline|(?:post|entry|article) meta)\b")
+_OFFER = re.compile(r"[$€£]\d[\d.,]* (?:at|from) [A-Z]")
+_WHOLE_PRICE = re.compile(r"[$€£¥₹]\d[\d,]*(?:\.\d\d)?|\d[\d.]*(?:,\d\d)?€")
 _PAID_LINK = re.compile("sponsored", re.IGNORECASE)
 _TEXT_BLOCKS = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "table"})
 _LISTS = frozenset({"ul", "ol", "div", "section", "dl"})
@@ -90,8 +98,14 @@ def _is_comments(node: Node) -> bool:
 
 
 def _has_others_heading(node: Node) -> bool:
-    first = next((each for each in node.children if isinstance(each, Node) or each.strip()), None)
+    first = next(iter(_filled(node)), None)
+    while isinstance(first, Node) and first.tag in ("div", "header") and len(inner := _filled(first)) == 1:
+        first = inner[0]  # a wrapper that holds the heading alone
     return isinstance(first, Node) and first.tag in ("h2", "h3", "h4") and bool(_OTHERS_HEADING.fullmatch(first.text()))
+
+
+def _filled(node: Node) -> list[Node | str]:
+    return [each for each in node.children if isinstance(each, Node) or each.strip()]
 
 
 def _copy(node: Node, children: list[Node | str]) -> Node:
@@ -136,13 +150,39 @@ def _pruned(node: Node, sizes: dict[int, _Size], whole: _Size, *, inside: bool) 
             children.append(child)
         elif _is_around(child, sizes[id(child)], whole, inside=inside):
             children.append(" " if child.tag in ("span", "a", "code") else Node("br", {}, (), []))
+        elif sizes[id(child)].text <= 24 and (price := _price_in_pieces(child)):
+            children.append(_copy(child, [price]))
         else:
             children.append(_pruned(child, sizes, whole, inside=inside))
     attributes = {} if _PAID_LINK.search(node.get("rel") or "") else node.attributes  # its words stay, but no link
     return Node(node.tag, attributes, tuple(role for role in node.roles if role != "furniture"), children)
 
 
+def _price_in_pieces(node: Node) -> str | None:
+    """Shops give the sign, the units and the cents a box each, and may write it all again for screen readers."""
+    if node.tag not in ("div", "span", "p"):
+        return None
+    pieces = [
+        text for each in node.children if (text := "".join((each if isinstance(each, str) else each.text()).split()))
+    ]
+    if len(pieces) == 2 and pieces[0] == pieces[1]:
+        del pieces[1]
+    elif len(pieces) < 2 or any(one[-1].isdigit() and other[0].isdigit() for one, other in pairwise(pieces)):
+        return None
+    return price if _WHOLE_PRICE.fullmatch(price := "".join(pieces)) else None
+
+
+def _is_buy_box(node: Node, size: _Size) -> bool:
+    """A column that sells the page's own product. One that sells others has several buttons, or links to them."""
+    is_column = node.tag == "aside" or re.search(r"\b(?:sidebar|rail)\b", name_of(node))
+    if not is_column or size.text > 1000 or size.linked > size.text / 4 or _OTHER_PRODUCTS.search(name_of(node)):
+        return False
+    return len(_BUY.findall(node.text())) == 1
+
+
 def _is_around(node: Node, size: _Size, whole: _Size, *, inside: bool) -> bool:
+    if _is_buy_box(node, size):
+        return False
     is_marked = "furniture" in node.roles or "around" in node.roles or node.tag == "footer"
     if is_marked:  # unless its tag was never closed, so that it holds the page
         return not (size.has_title and size.prose > whole.prose / 2)
@@ -153,7 +193,9 @@ def _is_around(node: Node, size: _Size, whole: _Size, *, inside: bool) -> bool:
     if not inside and (node.tag == "header" or _SITE_HEADER.search(name_of(node))):
         return not size.has_title
     if node.tag in _LISTS and size.links >= 2 and size.linked > _LINKED * size.text and not size.has_title:
-        return True
+        is_own = size.text < 1000 and (_BYLINE.search(name_of(node)) or _OFFER.search(node.text()))
+        if not is_own:
+            return True
     return bool(node.attributes and _AROUND.search(name_of(node))) and not _is_anchor(node)
 
 
