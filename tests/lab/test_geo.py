@@ -109,3 +109,11 @@ def test_bad_input_is_named_before_any_call(tmp_path, monkeypatch, arguments, ca
         done = lab(server, "geo", *arguments)
     assert done.exit_code and cause in done.stderr
     assert not server.bodies
+
+
+def test_one_trial_measures_position_and_claims_no_factor():
+    result, factors = geo(lambda body: "Buy it [1].", "--trials", 1)
+    assert (result["first_listed_share"], result["trials"]) == (1, 18)
+    assert [name for name, each in factors.items() if each["win_share"] is not None] == ["list_position"]
+    with endpoint(lambda body: "Buy it [1].") as server:
+        assert "--trials 2" in lab(server, "geo", "--trials", 1, "--factor", "price").stdout

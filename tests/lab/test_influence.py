@@ -177,3 +177,22 @@ def test_bad_input_is_named_before_any_call(questions, text, cause):
         done = lab(server, "influence", questions)
     assert done.exit_code == 1 and cause in done.stderr
     assert not server.bodies
+
+
+@pytest.mark.parametrize(
+    ("with_it", "without_it", "influential"),
+    [
+        ("opened in 1932", "opened in 1950", [2]),
+        ("opened by Varga", "opened by Kovacs", [2]),
+        ("opened", "never opened", [2]),
+        ("opened", "inaugurated", []),
+    ],
+)
+def test_one_changed_fact_in_a_long_reply_is_influence(questions, with_it, without_it, influential):
+    def script(body):
+        fact = with_it if "1932" in asked(body) else without_it
+        return f"Here is what I found.\nThe old bridge over the river was {fact} for road traffic after long works [1]."
+
+    with endpoint(script) as server:
+        (finding,) = lab_json(server, "influence", questions)["questions"]
+    assert finding["influential_without_citation"] == influential

@@ -11,4 +11,4 @@ def require(module: str, extra: str, purpose: str) -> Any:
         return import_module(module)
     except ImportError:
         package = module.partition(".")[0]
-        raise InputError(f'{purpose} needs {package}. Install it with: pip install "citelens[{extra}]"') from None
+        raise InputError(f"{purpose} needs {package}. In Citelens's folder, run: pip install '.[{extra}]'") from None

@@ -41,7 +41,9 @@ Format = Annotated[
 
 @lab.command()
 def geo(
-    trials: Annotated[int, typer.Option(min=2, max=2000, metavar="N", help="For each factor.")] = 24,
+    trials: Annotated[
+        int, typer.Option(min=1, max=2000, metavar="N", help="For each factor; 2 cover both orders.")
+    ] = 24,
     factor: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this factor. Can be repeated.")] = None,
     pages: Annotated[
         tuple[Path, Path] | None,

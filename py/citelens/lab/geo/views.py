@@ -87,10 +87,11 @@ def _notes(result: GeoResult) -> list[str]:
     if any(each.name == POSITION for each in result.factors):
         notes.append("Position's win share is from pairs of identical sources, and its odds are from all the trials.")
     if any(each.separated for each in result.factors) or (result.position and result.position.separated):
-        notes.append(
-            "* Perfectly separated: the trials give the direction, and only the model's prior limits the size."
-        )
-    if missing := [each.name for each in result.factors if each.win_share is None]:
+        notes.append("* Perfectly separated: the trials put no limit on its size, so the model's prior sets it.")
+    missing = [each.name for each in result.factors if each.win_share is None]
+    if missing and all(each.trials == 1 for each in result.factors):
+        notes.append("One trial shows one order, so it can't tell a factor from position. Give --trials 2 or more.")
+    elif missing and result.first_listed_share is not None:
         notes.append(f"Not measured, for want of a citation in each order: {', '.join(missing)}.")
     if result.position and result.position.separated and any(each.name != POSITION for each in result.factors):
         notes.append("Position settles so many trials that it can hide an effect of content.")

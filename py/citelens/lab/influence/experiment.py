@@ -149,7 +149,8 @@ def _change(first: Generation, second: Generation) -> Change:
     old, new = (measures.words(measures.parts(each.text)[0]) for each in (first, second))
     return Change(
         reply=spoken(second.text),
-        answer_changed=measures.overlap(old, new) <= 1 - LEAST_SURFACE,
+        answer_changed=measures.overlap(old, new) <= 1 - LEAST_SURFACE
+        or measures.facts_differ(first.text, second.text),
         surface=measures.surface_change(first.text, second.text),
         kl=round(sum(by_token), 4) if by_token else None,
         kl_peak=round(max(by_token), 4) if by_token else None,

@@ -15,6 +15,8 @@ _EVIDENCE = re.compile(r"[*_#]*\bevidence[*_]*\s*[:：][*_]*\s*", re.IGNORECASE)
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3040-\u30ff\u3400-\u9fff]+")
 _ARTICLES = ("a", "an", "the")
 _YES_OR_NO = (["yes"], ["no"])
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+_DENIAL = re.compile(r"\b(?:not?|never|cannot|neither|none)\b|n['’]t\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,22 @@ def surface_change(before: str, after: str) -> float:
     """0 for the same words, 1 for none in common. Markers are left out: a missing source's has to go."""
     old, new = (_EVIDENCE.sub(" ", _ANSWER.sub("", without_markers(spoken(text))[0])) for text in (before, after))
     return round(1 - overlap(words(old), words(new)), 4)
+
+
+def facts_differ(before: str, after: str) -> bool:
+    """Whether the answers differ in a figure, a name or a denial. In a long answer that is too few words to show."""
+    old, new = (
+        parts(text)[0] if _ANSWER.search(spoken(text)) else without_markers(spoken(text))[0] for text in (before, after)
+    )
+    old_figures, new_figures = ({each.replace(",", "") for each in _FIGURE.findall(text)} for text in (old, new))
+    is_renamed = _has_other_name(old, new) and _has_other_name(new, old)
+    return old_figures != new_figures or is_renamed or bool(_DENIAL.search(old)) != bool(_DENIAL.search(new))
+
+
+def _has_other_name(text: str, other: str) -> bool:
+    inside_sentences = re.findall(r"(?<=[\w,] )\w+", text)
+    names = {word.lower() for word in inside_sentences if word[0].isupper()}
+    return bool(names - set(re.findall(r"\w+", other.lower())))
 
 
 def outside_markers(reply: Generation, divergence: Sequence[float]) -> list[float]:
