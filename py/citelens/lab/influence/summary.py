@@ -145,7 +145,7 @@ def comparison_rows(summary: Summary) -> list[tuple[str, ...]]:
 
 def _method_note(method: str | None) -> str:
     opening = "A document is influential if leaving it out"
-    by_surface = f"changes the short answer, or {LEAST_SURFACE:.0%} of the reply's words (surface)"
+    by_surface = f"changes the short answer, even by a figure or a name, or {LEAST_SURFACE:.0%} of all words (surface)"
     by_kl = f"shifts the probabilities at some token of the reply by a KL divergence of {LEAST_KL:g} nat or more (peak)"
     if method == "exact":
         return f"{opening} {by_kl}. KL is exact, over the whole vocabulary, and leaves out the markers."
