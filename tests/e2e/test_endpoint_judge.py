@@ -8,7 +8,7 @@ import pytest
 import scripted_chat
 from citelens_build.driver import export_json, launch
 from e2e import checking
-from e2e.chat import expect
+from e2e.chat import expect, exported
 from e2e.checking import button, check, open_queue, report, statuses
 from e2e.judges import back, choose, deciders, judged, show, start
 from e2e.library import expect_accessible
@@ -168,6 +168,12 @@ def test_a_server_is_asked_as_it_wishes_and_its_host_stays_closed_to_sources(web
     use(panel, chat.address)
     check(panel)
     assert deciders(panel).count(NAME) == 4
+    panel.get_by_role("button", name="Trace evidence").first.click()
+    for _ in range(100):
+        if gradients := exported(panel)["answers"][0].get("gradients"):
+            break
+        panel.wait_for_timeout(100)
+    assert [each["judge"] for each in gradients[0]["atoms"][0]["excerpts"]] == [NAME]
 
     web.site.routes["/away"] = 302, {"Location": f"{chat.address}/v1/models"}, b""
     panel = web.show(checking.answer((checking.FERRY, "http://harbour.example/away")))
