@@ -109,6 +109,7 @@ def test_the_view_names_the_judge_and_its_caveat(doubted):
 def test_the_library_keeps_it_over_the_rules_verdict_that_was_saved_first():
     ruled = checks.apply(fresh(), results())
     judged = checks.judged_again(ruled, ruled.answers[0].claims[0].id, results(), Doubter(), checked.AT)
-    for records in permutations([fresh(), ruled, judged]):
+    fuller = replace(fresh(), answers=(replace(fresh().answers[0], prompt="When did it open?"),))
+    for records in (*permutations([fresh(), ruled, judged]), *permutations([fuller, judged])):
         saved = [observed(each) for each in records]
         assert pooled(reduce(merging.combine, saved).record) == ("models", "partial")

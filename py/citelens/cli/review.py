@@ -76,7 +76,7 @@ def _changed(record: Record, change: Change, checker: Checker) -> Record:
             passage=change.passage,
             document=document,
         )
-    return checks.apply(record, results)
+    return checks.apply(record, results, keep_models=True)
 
 
 def _records(path: Path) -> list[Record]:

@@ -17,7 +17,7 @@ from citelens.cli.safe import printable
 from citelens.exporters.checked import is_judged, is_reached
 from citelens.record import Answer, Citation, Gap, Origin, Record, Source, counts_as_citation
 from citelens.summary import describe_gap, engine_name, plural, source_name, totals
-from citelens.verdicts import CAVEAT
+from citelens.verdicts import caveat
 
 _WIDTH_IN_FILES = 160
 _LONGEST_CLAIM = 400
@@ -26,16 +26,16 @@ _LONGEST_CLAIM = 400
 def print_tables(read: Iterable[Outcome], file: BinaryIO, *, named: bool) -> None:
     text = io.TextIOWrapper(file, encoding="utf-8", errors="replace", write_through=True)
     console = Console(file=text, width=None if file.isatty() else _WIDTH_IN_FILES, highlight=False)
-    has_verdicts = False
+    judged: list[Answer] = []
     try:
         for outcome in read:
             if named:
                 console.rule(_text(outcome.name, "bold"), align="left")
             for record in outcome.records:
                 _print_record(console, record)
-                has_verdicts = has_verdicts or any(map(is_judged, record.answers))
-        if has_verdicts:
-            console.print(Text(CAVEAT, "dim"))
+                judged += filter(is_judged, record.answers)
+        if judged:
+            console.print(Text(printable(caveat(judged)), "dim"))
     finally:
         text.detach()
 

@@ -8,7 +8,7 @@ from citelens.exporters.markdown_text import escaped, link
 from citelens.findings import Check
 from citelens.record import Answer
 from citelens.summary import source_name
-from citelens.verdicts import CAVEAT, QUOTE_MISSING, describe_scores, evidence_of, reason_of, verdict_of
+from citelens.verdicts import QUOTE_MISSING, caveat, describe_scores, evidence_of, reason_of, verdict_of
 
 
 def check_blocks(answer: Answer, citations: Sequence[Cited], numbers: Mapping[str, int]) -> Iterator[str]:
@@ -17,7 +17,7 @@ def check_blocks(answer: Answer, citations: Sequence[Cited], numbers: Mapping[st
         yield "## Evidence"
         if answer.scores:
             yield f"{escaped(describe_scores(answer.scores))}."
-        yield f"*{escaped(CAVEAT)}*"
+        yield f"*{escaped(caveat([answer]))}*"
         for group in checked.by_claim(answer, citations):
             yield from _claim(answer, group, numbers)
     if uncited := checked.uncited_sentences(answer):

@@ -34,7 +34,9 @@ def with_findings(record: Record, other: Record) -> Record:
     citations = tuple(map(_later_findings, own.citations, carried.citations))
     kept = tuple(gradients[place] for place in sorted(gradients))
     answer = replace(own, citations=citations, sources=sources, gradients=kept)
-    return record if answer == own else replace(record, answers=(with_scores(answer, record.origin),))
+    if answer == own:
+        return record
+    return replace(record, answers=(with_scores(answer, record.origin, earlier=[own, carried]),))
 
 
 def review_steps(record: Record) -> set[tuple[str, str, str | None]]:

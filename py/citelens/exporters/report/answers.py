@@ -22,7 +22,7 @@ from citelens.exporters.report.elements import (
 from citelens.findings import Scores
 from citelens.record import Answer, Gap, Origin, Record, Source
 from citelens.summary import engine_name, totals
-from citelens.verdicts import CAVEAT, verdict_counts
+from citelens.verdicts import caveat, verdict_counts
 
 _LONGEST_TITLE = 140
 
@@ -61,7 +61,7 @@ def _header(record: Record) -> Markup:
     )
     verdicts = verdict_counts(answers, origin)
     if any(map(checked.is_judged, answers)):
-        scope = CAVEAT
+        scope = caveat(answers)
     elif visits:
         scope = "Only the links were tested. No claim was compared with its source."
     else:
