@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from itertools import islice
 
 from citelens.sentences import Span, sentences, trim
 
@@ -18,6 +19,7 @@ _SOURCE_WORD = (
     r"|источники?|出典|参考|来源|來源|출처)"
 )
 _POINTER = re.compile(rf"[\s(\[（*_]*+{_SOURCE_WORD}[*_]*+(?:\s?[:：]|[\d\W_]*+$)", re.IGNORECASE)
+_UNSPACED = re.compile(r"\S+")
 _LONGEST_POINTER = 5  # words before the citation; more would be a statement
 _EMPHASIS = re.compile(r"(\*\*|__|`)(?=\S)(.{1,500}?)(?<=\S)\1")
 
@@ -31,6 +33,8 @@ class ClaimFinder:
         self._lines = [line.span() for line in _LINE.finditer(text) if _WORD.search(line[0]) or "|" in line[0]]
         self._sentences: dict[Span, list[Span]] = {}
         self._cells: dict[Span, list[Span]] = {}
+        self._closings: dict[int, Span | None] = {}
+        self._tables: dict[int, Span] = {}
 
     def for_chip(self, at: int) -> Span | None:
         """The claim of a chip or marker, which follows the words that it backs. None if the text has no words."""
@@ -76,14 +80,19 @@ class ClaimFinder:
     def _is_pointer(self, span: Span, at: int) -> bool:
         if not _POINTER.match(self._text, *span) or self._is_row(span):
             return False
-        return len(self._text[span[0] : min(at, span[1])].split()) <= _LONGEST_POINTER
+        words = _UNSPACED.finditer(self._text, span[0], min(at, span[1]))
+        return next(islice(words, _LONGEST_POINTER, None), None) is None
 
     def _closing(self, index: int) -> Span | None:
         """The claim of a chip that would close this line."""
-        while index and self._is_pointer(self._lines[index], self._lines[index][0]):
+        asked = index
+        while index and index not in self._closings and self._is_pointer(self._lines[index], self._lines[index][0]):
             index -= 1
-        line = self._lines[index]
-        return self._table_ending_at(index) if self._is_row(line) else self.for_chip(line[1])
+        if index not in self._closings:
+            line = self._lines[index]
+            self._closings[index] = self._table_ending_at(index) if self._is_row(line) else self.for_chip(line[1])
+        self._closings[asked] = self._closings[index]
+        return self._closings[asked]
 
     def _line_at(self, at: int) -> int | None:
         return max(bisect_right(self._lines, at, key=lambda line: line[0]) - 1, 0) if self._lines else None
@@ -99,10 +108,13 @@ class ClaimFinder:
         return self._cells[line]
 
     def _table_ending_at(self, index: int) -> Span:
+        if index in self._tables:
+            return self._tables[index]
         first = index
         while first and self._is_row(self._lines[first - 1]) and self._lines[first - 1][1] + 1 == self._lines[first][0]:
             first -= 1
-        return trim(self._text, self._lines[first][0], self._lines[index][1])
+        self._tables[index] = trim(self._text, self._lines[first][0], self._lines[index][1])
+        return self._tables[index]
 
     def _block(self, line: Span, at: int) -> Span | None:
         """The paragraph or table cell that holds `at`; None for a cell without words, which speaks for its row."""
@@ -129,7 +141,8 @@ class ClaimFinder:
         """A cell alone seldom names its subject, so its claim reaches back likewise over the cells before it."""
         earlier = bisect_left(self._chips, cell[0]) - 1
         cited_until = self._chips[earlier] if earlier >= 0 else -1
-        return next(start for start, _ in self._cells_of(row) if start > cited_until or start == cell[0])
+        cells = self._cells_of(row)
+        return cells[bisect_right(cells, cited_until, key=lambda each: each[0])][0]
 
 
 def readable(words: str) -> str:

@@ -1,6 +1,7 @@
 """Read a saved record back, keeping the fields and values that this version does not know."""
 
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, fields
 from functools import cache
@@ -76,7 +77,7 @@ def _layout(kind: type) -> tuple[tuple[str, str, frozenset[type], bool], ...]:
     found = []
     for each in (each for each in fields(kind) if each.name != "extra"):
         annotation = str(each.type)
-        as_given = {_SCALARS[name][0] for name in annotation.split(" | ") if name in _SCALARS}
+        as_given = {_SCALARS[name][0] for name in annotation.split(" | ") if name in _SCALARS} - {float}
         as_given |= {NoneType} if annotation.endswith("| None") else set()
         found.append((each.name, annotation, frozenset(as_given), each.default is MISSING))
     return tuple(found)
@@ -95,6 +96,8 @@ def _value(annotation: str, value: object, path: str) -> object:
     expected, words = _SCALARS.get(name, (dict, "an object"))
     if type(value) is not expected and (type(value), expected) != (int, float):  # JavaScript writes 1.0 as 1
         raise _damaged(path, f"is not {words}")
+    if expected is float and not abs(cast(float, value)) <= sys.float_info.max:
+        raise _damaged(path, "is not a finite number")
     return value
 
 

@@ -1,7 +1,10 @@
 """Refuse absurd nesting before parsing, since an HTML5 parser takes quadratic time on it."""
 
 import re
+from collections.abc import Iterator
 from itertools import accumulate
+
+from selectolax.lexbor import LexborHTMLParser
 
 from citelens.errors import InputError
 from citelens.readers.pages.tree import TOO_DEEP
@@ -13,9 +16,36 @@ _CONTAINER = re.compile(
     r"|fieldset|menu|address|summary|button)[\s>]",
     re.IGNORECASE,
 )
+_FEW_TAGS = 20_000  # so few are parsed quickly however they nest
+_PIECE = 60_000  # characters
+_USUAL_DEPTH = 100
+_NOT_MARKUP = re.compile(r"<(?:!--.*?(?:-->|\Z)|(script|style)[\s>].*?(?:</\1|\Z))", re.IGNORECASE | re.DOTALL)
 
 
 def refuse_deep_nesting(html: str) -> None:
     steps = (-1 if closing else 1 for closing in _CONTAINER.findall(html))
     if max(accumulate(steps), default=0) > _SURELY_TOO_DEEP:
         raise InputError(TOO_DEEP)
+    if html.count("<") > _FEW_TAGS:
+        # Counting misses other tags, and is misled by end tags that close nothing. The parser is not.
+        pieces = _pieces(_NOT_MARKUP.sub("", html))
+        excess = (max(_left_open(piece) - _USUAL_DEPTH, 0) for piece in pieces)
+        if any(depth > _SURELY_TOO_DEEP for depth in accumulate(excess)):
+            raise InputError(TOO_DEEP)
+
+
+def _pieces(markup: str) -> Iterator[str]:
+    """A piece may start in a table or a drawing, where tags close by other rules, so each is put back in one."""
+    drawing = ""
+    for start in range(0, len(markup), _PIECE):
+        piece = drawing + markup[start : start + _PIECE + len("</svg")]
+        yield f"<table><td>{piece[: piece.rfind('>') + 1]}"
+        drawing = "<svg>" if piece.rfind("<svg") > piece.rfind("</svg") else ""
+
+
+def _left_open(piece: str) -> int:
+    node = LexborHTMLParser(f"{piece}<piece-end>").css_first("piece-end")
+    depth = 0
+    while node is not None:
+        node, depth = node.parent, depth + 1
+    return depth

@@ -20,7 +20,7 @@ _NOT_TEXT = {
     b"\xd0\xcf\x11\xe0": "an Office document; save it as text or HTML",
     b"{\\rtf": "rich text (RTF); save it as plain text or HTML",
 }
-_DECLARED = re.compile(rb"<meta[^<>]{0,200}?charset\s*=\s*[\"']?\s*([\w-]{1,30})", re.IGNORECASE)
+_DECLARED = re.compile(rb"<meta[^<>]{0,200}?charset\s*+=\s*+[\"']?\s*+([\w-]{1,30})", re.IGNORECASE)
 _HIGH_RUN = re.compile(rb"[\x80-\xff]{3,}|(?:[\x81-\xfe][\x40-\xfe]){3,}")
 _LEGACY = ("cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "euc_jp", "gb18030", "big5", "cp949")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")

@@ -55,8 +55,11 @@ def is_mhtml(data: bytes) -> bool:
 def read_mhtml(data: bytes, url: str | None, captured_at: str | None) -> Html:
     from email import message_from_bytes
 
-    message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"))
-    page = next((part for part in message.walk() if part.get_content_type() == "text/html"), None)
+    try:
+        message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"))
+        page = next((part for part in message.walk() if part.get_content_type() == "text/html"), None)
+    except RecursionError:
+        raise InputError("The MHTML file's parts are nested too deeply.") from None
     body = page.get_payload(decode=True) if page else None
     if page is None or not isinstance(body, bytes):
         raise InputError("The MHTML file holds no HTML page.")
