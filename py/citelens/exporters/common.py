@@ -50,6 +50,11 @@ def gaps_in_words(gaps: Iterable[Gap]) -> str:
     return one_line(" ".join(dict.fromkeys(summed + others)))
 
 
+def without_controls(words: str) -> str:
+    """As long as `words`, so that places in it still hold."""
+    return _CONTROL.sub("\ufffd", words)
+
+
 def one_line(words: str | None) -> str:
     return " ".join(_CONTROL.sub("", words or "").split())
 

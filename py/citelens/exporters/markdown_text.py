@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from textwrap import dedent
 from typing import NamedTuple
 
-from citelens.exporters.common import one_line
+from citelens.exporters.common import one_line, without_controls
 from citelens.readers.text.verbatim import verbatim_spans
 from citelens.sentences import Span
 
@@ -41,7 +41,7 @@ def link(label: str, address: str) -> str:
 
 def prose(text: str, inserts: Iterable[Insert], *, is_markdown: bool) -> str:
     """`text` made safe, with `inserts` in their places. One that falls inside code or maths follows it."""
-    text = text.replace("\r", "\n").replace("\x00", "\ufffd")
+    text = without_controls(text.replace("\r", "\n"))
     verbatim = list(_verbatim(text)) if is_markdown else []
     pieces = []
     done = 0

@@ -2,6 +2,7 @@
 
 import json
 
+from citelens.exporters.json_files import inert
 from citelens.exporters.library.page import write_html
 from citelens.exporters.library.table import write_csv
 from citelens.metrics.report import Report
@@ -16,5 +17,5 @@ def report_file(report: Report, finder: Finder, name: str) -> str:
         parts = (
             f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in report.to_dict().items()
         )
-        return "{\n" + ",\n".join(parts) + "\n}\n"
+        return "{\n" + inert(",\n".join(parts)) + "\n}\n"
     return write_csv(report) if name == "csv" else write_html(report, finder)
