@@ -1,0 +1,191 @@
+"""What the fuzzer calls, and the fixtures that each target starts from."""
+
+import ast
+import io
+import json
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+
+import api_conversations
+import api_replies
+import audited
+import checked
+import citelens
+import export_helpers
+import gradient_site
+import saved_pages
+from citelens import links, redirects, urls
+from citelens.audit import formats
+from citelens.check_view import build_check_view
+from citelens.checking import checks
+from citelens.checking.judges import RULES
+from citelens.claims import ClaimFinder, readable
+from citelens.cli.audit_table import print_audit
+from citelens.cli.batch import Outcome
+from citelens.cli.library.printing import print_report
+from citelens.cli.table import print_tables
+from citelens.exporters import ALL_FORMATS
+from citelens.exporters.library import MEDIA_TYPES, report_file
+from citelens.gradient.atoms import atoms
+from citelens.gradient.references import Work
+from citelens.library import merging, observations, projects
+from citelens.library.rows import row_of
+from citelens.metrics import facts
+from citelens.metrics.report import Question, build_report
+from citelens.metrics.selection import Finder, Selection
+from citelens.native.capture import capture_whole
+from citelens.native.gradients import built
+from citelens.sentences import sentences
+from citelens.skeleton import skeleton
+from citelens.view import build_view
+from full_record import full_record
+from libraries import observed
+
+TESTS = Path(__file__).parent.parent
+
+
+def _text(data):
+    return data.decode(errors="replace")
+
+
+def _read(data):
+    record = citelens.read(data)
+    build_view(record, anchored=True)
+    try:
+        citelens.read(record.to_json().encode())
+    except citelens.InputError as error:
+        raise AssertionError("a record that was read can't be read back") from error
+
+
+def _page(data):
+    _read(data)
+    skeleton(capture_whole(_text(data), None))
+
+
+def _stream(data):
+    events = json.loads(data)
+    events = events if isinstance(events, list) else [events]
+    with suppress(citelens.InputError):
+        list(citelens.stream(events))
+    _read("".join(f"data: {json.dumps(event)}\n\n" for event in events).encode())
+
+
+def _stored(data):
+    record = citelens.read(data)
+    for name in ALL_FORMATS:
+        "".join(citelens.export([record], name)).encode()
+    build_view(record, anchored=True)
+    build_check_view(record)
+    print_tables([Outcome("input", [record])], io.BytesIO(), named=True)
+
+
+def _links(data):
+    text = _text(data)
+    found = links.extract(text)
+    assert all(0 <= link.start < link.end <= len(text) for link in found)
+    links.tally(found)
+    for url in (text, *(link.url for link in found[:5])):
+        for call in (urls.canonical, urls.host, urls.page_key, urls.fragment_quote, redirects.unwrap):
+            call(url)
+
+
+def _sentences(data):
+    text = _text(data)
+    assert all(0 <= start < end <= len(text) for start, end in sentences(text, 0, len(text)))
+    places = range(0, len(text) + 1, len(text) // 7 + 1)
+    finder = ClaimFinder(text, places)
+    for span in filter(None, (find(at) for at in places for find in (finder.for_chip, finder.for_link))):
+        assert 0 <= span[0] <= span[1] <= len(text)
+    readable(text)
+
+
+def _judge(data):
+    """The first line is the claim, and the rest its source."""
+    claim, _, source = data.partition(b"\n")
+    record = checked.answer_citing(f"{_text(claim)}[1]")
+    results = dict.fromkeys(checks.addresses(record), checked.fetched(source, "text/plain"))
+    built(checks.apply(record, results), results, RULES)
+
+
+def _atoms(data):
+    text = _text(data)
+    assert all(0 <= start <= end <= len(text) for atom in atoms(text) for start, end in atom.spans)
+    if document := checked.fetched(data, "text/plain").document:
+        work = Work(document, checked.URL)
+        for span in document.spans[:20]:
+            work.references(span)
+
+
+def _prompts(data):
+    for name in ("list.txt", "list.csv"):
+        projects.read_prompts(data, name)
+
+
+def _library(data):
+    observation = observations.from_json(data)
+    merging.combine(observation, observation).to_json().encode()
+    finder = Finder(facts.from_json([row_of(observation).facts]))
+    report = build_report(finder, Question(selection=Selection()))
+    for name in MEDIA_TYPES:
+        report_file(report, finder, name).encode()
+    print_report(report, io.BytesIO())
+
+
+def _audit(data):
+    result = audited.audited(data, audited.rival())
+    for name in formats.WRITERS:
+        formats.written(result, name).encode()
+    print_audit(result, io.BytesIO())
+
+
+def _strings(*patterns):
+    """The longer string literals of these tests."""
+    trees = (ast.parse(path.read_text("utf-8")) for pattern in patterns for path in sorted(TESTS.glob(pattern)))
+    values = (node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return list(dict.fromkeys(each for each in values if isinstance(each, str) and len(each) > 20))
+
+
+def _answers():
+    found = _strings("readers/text/*.py")
+    return [*found, *(f"{each}\n\nSources:\n[1] {checked.URL}\n[2] Tides https://b.example/" for each in found[::3])]
+
+
+def _replies(index):
+    examples = [api_replies.example(name, lambda text: api_replies.pieces(text, 25)) for name in api_replies.EXAMPLES]
+    return [*(each[index] for each in examples), *api_conversations.CONVERSATIONS]
+
+
+def _records():
+    return [full_record(), export_helpers.checked_sample(), export_helpers.sample(), export_helpers.links_only()]
+
+
+def _claims():
+    found = _strings("checking/judging/*.py")
+    return [f"{claim}\n{source} {claim[:-9]}" for claim, source in pairwise(found)]
+
+
+def _sources():
+    cited = [gradient_site.page("Roofs", each) for each in _strings("gradient/test_references.py")]
+    return [*_strings("gradient/test_atoms.py", "gradient/test_references.py"), *cited]
+
+
+def _audited():
+    return [audited.rival(), *(audited.page(audited.INTRO, each) for each in _strings("audit/*.py"))]
+
+
+# Each target's call, its seeds, and whether they are values to mutate as JSON.
+TARGETS = {
+    "text": (_read, _answers, False),
+    "pages": (_page, lambda: [path.read_text("utf-8") for path in saved_pages.SAVED], False),
+    "api": (_read, lambda: _replies(0), True),
+    "streams": (_stream, lambda: _replies(1), True),
+    "stored": (_stored, lambda: [each.to_dict() for each in _records()], True),
+    "links": (_links, lambda: _strings("test_links.py", "test_urls.py"), False),
+    "sentences": (_sentences, lambda: _strings("test_claims.py"), False),
+    "judge": (_judge, _claims, False),
+    "atoms": (_atoms, _sources, False),
+    "prompts": (_prompts, lambda: _strings("library/test_projects.py"), False),
+    "library": (_library, lambda: [json.loads(observed(each).to_json()) for each in _records()], True),
+    "audit": (_audit, _audited, False),
+}
