@@ -11,7 +11,7 @@ import type { SourceCard } from "./view";
 /** "Relayed" passes on another work's finding. The bar counts these four. */
 export type CountedKind = "support" | "relayed_support" | "relayed_contradiction" | "contradiction";
 export type ExcerptKind = CountedKind | "partial";
-export type AtomStatus = "supported" | "elsewhere" | "contradicted" | "overrun" | "uncited" | "open";
+export type AtomStatus = "supported" | "elsewhere" | "disputed" | "contradicted" | "overrun" | "uncited" | "open";
 
 /** A work that an excerpt cites. An "open" one can be unravelled, and an "unread" one tried again. */
 export interface ReferenceView {

@@ -12,6 +12,8 @@ from citelens.readers.references import tidy
 MAX_PAGES = 500
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _LIST_ITEM = re.compile(r"(?:[-*•#]+|\d{1,3}[.)]) |\|")
+_ADDRESS = re.compile(r"\W?(?:https?://|(?:doi:)?10\.\d{4,9}/)")
+_PATH = re.compile(r"[a-z][\w-]*(?:/|\.[a-z\d])")
 
 
 class TooLargeError(InputError):
@@ -54,6 +56,13 @@ def pdf_document(data: bytes) -> Document:
     return Document(text, tidy(title) if isinstance(title, str) else None, tuple(starts), tuple(links[:MOST_LINKS]))
 
 
+def _is_broken_address(last: str, line: str) -> bool:
+    """An address keeps the hyphen that it was wrapped at, and gains no space after a slash."""
+    if not _ADDRESS.match(last.rpartition(" ")[2]) or _ADDRESS.match(line):
+        return False
+    return last.endswith("-") or (last.endswith("/") and bool(_PATH.match(line)))
+
+
 def _paragraphs(text: str) -> Iterator[str]:
     """Join the lines that were broken only because they were full."""
     lines = [clean_line(line) for line in text.splitlines()]
@@ -66,6 +75,8 @@ def _paragraphs(text: str) -> Iterator[str]:
         if last and line and runs_on and not _LIST_ITEM.match(line) and "\t" not in last:
             is_hyphenated = last.endswith("-") and last[-2:-1].islower() and line[0].islower()
             is_unspaced = min(last[-1], line[0]) >= "\u3000" and line[0] < "\uac00"
+            if _is_broken_address(last, line):
+                is_hyphenated, is_unspaced = False, True
             pieces[-1] = last[:-1] if is_hyphenated else last if is_unspaced else f"{last} "
         elif pieces:
             yield "".join(pieces)

@@ -14,9 +14,10 @@ _GOOD, _BAD, _WARNING, _ACCENT, _MUTED, _TEXT = "#17693a", "#b0261d", "#855200",
 _TONES = {
     **dict.fromkeys(("supported", "support"), ("good", _GOOD)),
     **dict.fromkeys(("contradicted", "contradiction"), ("bad", _BAD)),
-    **dict.fromkeys(("overrun", "partial", "idle"), ("warn", _WARNING)),
+    **dict.fromkeys(("overrun", "disputed", "partial", "idle"), ("warn", _WARNING)),
     **dict.fromkeys(("elsewhere", "uncited_support"), ("other", _ACCENT)),
 }
+_NOTE_SIGNS = {"✗": "contradicted", "=": "partial", "0": "idle"}
 _DASHES = {"uncited_support": "7 3", "partial": "10 3 2 3", "idle": "2 4", "unread": "4 5", "open": "4 3"}
 _DOT_STYLES = {"uncited_support": "dashed", "idle": "dotted", "unread": "dotted", "contradiction": "bold"}
 _NOT_XML = str.maketrans("", "", "\x0c\ufffe\uffff")
@@ -109,9 +110,10 @@ def _box(node: Node) -> Markup:
     x, rows = node.x + PADDING, range(node.y + 18, node.y + node.height + LINE, LINE)
     lines = [_text(line, x, y, _TEXT, "ink") for line, y in zip(node.lines, rows, strict=False)]
     below = zip(node.notes, rows[len(node.lines) :], strict=False)
-    notes = []
+    notes, tone_now, colour_now = [], tone, colour
     for note, y in below:
-        tone_now, colour_now = _tone("contradicted") if note.startswith("✗") else (tone, colour)
+        if status := _NOTE_SIGNS.get(note[0]):  # a line without a sign continues the one above
+            tone_now, colour_now = _tone(status)
         notes.append(_text(note, x, y, colour_now, tone_now, size="11", weight="600"))
     box = _shape(f"rect.{tone}", stroke=colour, **frame, **{"stroke-dasharray": dashes})
     return tag("g", tag("title", one_line(node.text)), box, lines, notes, **{"data-node": node.id})

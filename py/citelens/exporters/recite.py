@@ -8,7 +8,6 @@ from citelens.exporters.common import web_address
 from citelens.exporters.maps import all_numbers
 from citelens.exporters.markdown import gap_mark, source_entry
 from citelens.exporters.markdown_text import Insert, escaped, link, prose
-from citelens.gradient import origins
 from citelens.gradient.kinds import CONTRADICTION, PARTIAL, SUPPORT
 from citelens.gradient.standing import STATUS_NAMES, Assessment, Standing, assess
 from citelens.gradient.statements import own_span, statements, words_of
@@ -16,6 +15,8 @@ from citelens.record import Answer, Origin, Record
 from citelens.sentences import Span
 
 _MARKS = {"overrun": "no support found", "uncited": "no source", "contradicted": "contradicted"}
+_CAUSES = {CONTRADICTION: "it says otherwise", PARTIAL: "it has only a part, and another citation has it all"}
+_NOTHING = "no supporting passage was found in it"
 _LEGEND = (
     "Re-cited by Citelens. The words are the answer's own. A citation stands where a passage was found, or where "
     "its source could not be read. Words in ⟦ ⟧ need a look. The matching is automatic and misses paraphrases."
@@ -56,7 +57,7 @@ def _answer(answer: Answer, origin: Origin) -> Iterator[str]:
         doubts += [f"{_MARKS['contradicted']} by {markers(part.against)}"] if part.against else []
         doubts += ["its origin says otherwise"] if part.is_disowned else []
         doubts += ["source not read"] if part.status == "open" else []
-        is_marked = part.status in _MARKS or part.is_disowned
+        is_marked = part.status in _MARKS or part.is_disowned or bool(part.against)
         inserts += [Insert(start, start, "⟦")] if is_marked else []
         note = f" *({'; '.join(doubts)})*" if doubts else ""
         inserts.append(Insert(end, end, "⟧" * is_marked + markers(part.sources) + note))
@@ -80,9 +81,7 @@ def _parts(answer: Answer, assessments: list[Assessment]) -> dict[Span, _Part]:
             part.status = min(part.status, standing.status, key=order.index)
             part.sources += _kept(assessment, standing)
             part.against += [source for source, role in standing.roles.items() if role == CONTRADICTION]
-            supporters = {source for source, role in standing.roles.items() if role == SUPPORT}
-            notes = origins.notes(answer, standing.atom)
-            part.is_disowned |= any(each.kind == "origin_differs" and each.sources[0] in supporters for each in notes)
+            part.is_disowned |= standing.is_disowned
     return parts
 
 
@@ -93,15 +92,23 @@ def _kept(assessment: Assessment, standing: Standing) -> list[str]:
     supporting = [source for source, role in roles.items() if role == SUPPORT]
     partial = [source for source, role in cited.items() if role == PARTIAL]
     unsure = [each for each in assessment.cited if standing.status == "open" and each not in assessment.idle]
-    return [*(supporting or partial), *assessment.unread, *unsure]
+    unsure += [each for each in assessment.unsure if cited.get(each) == PARTIAL]
+    own = [] if supporting else partial
+    if standing.status == "elsewhere":
+        # A cited source that has a part is not lost to an uncited one. If it supports another part, it stands there.
+        own = [each for each in partial if all(other.roles.get(each) != SUPPORT for other in assessment.atoms)]
+    return [*supporting, *own, *assessment.unread, *unsure]
 
 
 def _changes(answer: Answer, assessment: Assessment, markers: Callable[[Iterable[str]], str]) -> Iterator[str]:
     kept = [_kept(assessment, standing) for standing in assessment.atoms]
     gradient = assessment.statement.gradient
-    if dropped := [source for source in assessment.cited if not any(source in each for each in kept)]:
-        words = _short(readable(answer.text[gradient.start : gradient.end]))
-        yield f"- Removed {markers(dropped)} from “{words}”: no supporting passage was found in it."
+    words = _short(readable(answer.text[gradient.start : gradient.end]))
+    for source in assessment.cited:
+        if not any(source in each for each in kept):
+            roles = {standing.roles.get(source) for standing in assessment.atoms}
+            cause = next((text for role, text in _CAUSES.items() if role in roles), _NOTHING)
+            yield f"- Removed {markers([source])} from “{words}”: {cause}."
     for standing, sources in zip(assessment.atoms, kept, strict=True):
         if added := [source for source in sources if source not in assessment.cited]:
             yield f"- Added {markers(added)} to “{_short(words_of(answer.text, standing.atom))}”."

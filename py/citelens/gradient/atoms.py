@@ -160,7 +160,8 @@ def _opens_clause(words: _Words) -> bool:
         return False
     kind, following = tense(words, at), words[at + 1].low
     if kind == "past" and subject[-1].low not in grammar.PRONOUNS:  # not "a bridge built in 1990"
-        return grammar.opens_object(words, at + 1) or words[at].low in grammar.INTRANSITIVE
+        is_change = words[at].low in grammar.CHANGES and any(word.text[0].isdigit() for word in words[at + 2 : at + 3])
+        return is_change or grammar.opens_object(words, at + 1) or words[at].low in grammar.INTRANSITIVE
     return kind != "plain" or subject[-1].low.endswith("s") or subject[-1].low in grammar.PRONOUNS or following == "the"
 
 
@@ -183,12 +184,31 @@ def _clauses(words: _Words) -> list[_Words] | None:
             continue
         if word.text == "and" and not has_comma and any(map(is_negation, left)):
             continue
+        if _reaches_back(left, right, has_comma=has_comma) or (not own and _opens_unmarked(left[lead:], right)):
+            continue
         opening = [] if lead == 2 and words[0].low in _CONNECTIVES else words[:lead]
         # "In 2020 sales rose, but they fell in 2021": an opening must not reach a clause that has its own.
         if own or _is_replaced(opening, right):
+            if _has(opening, "according"):
+                continue
             opening = []
         return [left, opening + right]
     return None
+
+
+def _opens_unmarked(left: _Words, right: _Words) -> bool:
+    """In "Last year sales rose and costs fell", no comma shows where the opening that they share ends."""
+    is_opening = left[0].low in grammar.PREPOSITIONS | {"last", "next", "yesterday", "today"}
+    return is_opening and not _has(right, left[0].low, "later", "then", "now", "since")
+
+
+def _reaches_back(left: _Words, right: _Words, *, has_comma: bool) -> bool:
+    """Whether the second part ends in words that may hold for both: "in mice", "than men", "according to Roe"."""
+    if _has(right[1:], "according") or (_has(right, "than") and _has(left, "more", "less") and not _has(left, "than")):
+        return True
+    settings = ("in", "among", "during")
+    ending = [word for word in right[-4:] if word.low in grammar.PREPOSITIONS][-1:]
+    return not has_comma and _has(ending, *settings) and not _has(left, *settings, "on", "at")
 
 
 def _is_replaced(opening: _Words, right: _Words) -> bool:
@@ -216,6 +236,10 @@ def _predicates(words: _Words) -> list[_Words] | None:
         if not _is_simple(left) or any(map(is_negation, left)) or _has(left[lead:], ",", "or"):
             continue
         verb = lead + verbs(left[lead:])[0]
+        has_inner_subject = any(each.low in ("he", "she", "they", "we", "it") for each in left[verb + 1 : -2])
+        is_hedged = any(each.low in grammar.HEDGES for each in left[max(verb - 2, lead) : verb + 2])
+        if has_inner_subject or is_hedged or _reaches_back(left, right, has_comma=len(left) < at):
+            continue
         shared = _shared(left, lead, verb, right)
         if shared is None or (word.text == "," and not _continues(shared + right)):
             continue

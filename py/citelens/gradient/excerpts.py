@@ -17,6 +17,7 @@ from citelens.checking.judging.comparing import Pairing
 from citelens.checking.judging.index import PIECE, keys
 from citelens.checking.judging.terms import NAME, Sentence
 from citelens.findings import Excerpt, Reference, TextPositionSelector, TextQuoteSelector
+from citelens.gradient.frames import ONLY_RAISED, frame_of
 from citelens.gradient.grammar import opens_with_verb
 from citelens.gradient.kinds import CONTRADICTION, PARTIAL, SUPPORT, kind_of
 from citelens.gradient.references import Work
@@ -35,6 +36,11 @@ _UNDATED = re.compile(r"\b(?:this|last|next|that) (?:year|season|month)\b", re.I
 _OPPOSED = re.compile(
     r"\b(?:against what|unlike|contrary to|in contrast to|contradicting|despite)\b[^,;.]{0,40}$", re.I
 )
+_GROUP = re.compile(
+    r" ((?:in|among) (?:some |certain |older |young )?"
+    r"(?:mice|rats|animals|vitro|men|women|children|infants)|among [a-z]+)\b"
+)
+_NO_LIMIT = re.compile(r"^(?:overall|total|average|today|now|thus|regular|yes)$|ly$|ing$|['’]s$", re.IGNORECASE)
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d\b")
 
 
@@ -55,12 +61,18 @@ class Question:
         return _names(self.sentence)
 
     @cached_property
+    def setting(self) -> set[str]:
+        """For "Costs fell 2%": the names before it, one of which it is probably about."""
+        return set() if self.names else {key for name in _names(Sentence(self.context)) for key in name}
+
+    @cached_property
     def referents(self) -> set[str]:
         """For "It opened in 1932": words of which a passage on the same thing will have one."""
         if self.names or not _POINTS_BACK.match(self.words):
             return set()
-        names = {key for name in _names(Sentence(self.context)) for key in name}
-        return names or (set() if self.words.lower().startswith("the") else set(keys(self.context)) - self.keys)
+        if self.setting or self.words.lower().startswith("the"):
+            return self.setting
+        return set(keys(self.context)) - self.keys
 
 
 class _Finding(NamedTuple):
@@ -88,11 +100,12 @@ def find_excerpts(
     if whole.judge == RULES.name and whole.verdict != "unreadable":
         close = [piece for piece in ranked if shares[piece] >= _CLOSE]
         found += reading.further(close, found, may_support=whole.verdict == "supported")
+    found = [reading.asserted(each) for each in found]
     decided = [each for each in found if each.stance != PARTIAL]
     # One passage of each stance comes first, so that the limit never hides a contradiction.
     leading = list({each.stance: each for each in reversed(decided)}.values())[::-1]
     kept = list(dict.fromkeys([*leading, *decided]))[:_MOST] or found[:1]
-    return tuple(_excerpt(each, work, source) for each in kept)
+    return tuple(_excerpt(each, question, work, source) for each in kept)
 
 
 class _Reading:
@@ -165,6 +178,28 @@ class _Reading:
                     continue
                 more.append(_Finding(CONTRADICTION, index, index, alone.reason))
         return more
+
+    def asserted(self, found: _Finding) -> _Finding:
+        words = " ".join(self._sentences[found.first : found.last + 1])[: 3 * PIECE]
+        if found.stance == PARTIAL:
+            return found
+        if frame := frame_of(self._question.words, words):
+            reason = f"{ONLY_RAISED} (“{frame}”)."
+        elif not self._is_cited and self._is_elsewhere(found.stance, words):
+            reason = "It has the claim's words, but may be about something else."
+        elif not self._is_cited and (limit := _limit(Pairing(self._question.sentence, 0, Sentence(words)))):
+            reason = f"It says this only of something narrower (“{limit}”)."
+        else:
+            return found
+        return found._replace(stance=PARTIAL, reason=reason, judge=RULES.name)
+
+    def _is_elsewhere(self, stance: str, words: str) -> bool:
+        """Whether the work never names what a figure without a name seems to be about."""
+        question = self._question
+        if not question.setting or not question.sentence.amounts:
+            return False
+        known = self._document.passages.postings.keys() | keys(self._document.title or "")
+        return question.setting.isdisjoint(known) and (stance == CONTRADICTION or self._other_names(words))
 
     def _alone(self, first: int, last: int) -> Judgement:
         """With the title, which often has the name that the passage leaves out."""
@@ -246,6 +281,21 @@ def _is_narrower(pairing: Pairing) -> bool:
     return any(passage.lead(at) in ("in", "among", "for", "during", "on", "at") for at in rest[:2])
 
 
+def _limit(pairing: Pairing) -> str | None:
+    """The words that confine a passage to a group: "youth unemployment", "in mice"."""
+    passage = pairing.passage
+    if not pairing.used:
+        return None
+    first, last = (passage.content[pick(pairing.used)] for pick in (min, max))
+    if min(pairing.used) == 1 and not first.amount and first.kind != NAME and not pairing.claim.content[0].amount:
+        before = passage.content[0]
+        is_plain = not before.amount and not _NO_LIMIT.search(passage.text[before.start : before.end])
+        if is_plain and passage.text[before.end : first.start] == " " and passage.text[first.start].islower():
+            return passage.text[before.start : first.end]
+    group = _GROUP.match(passage.text, last.end)
+    return group[1] if group else None
+
+
 def _names(sentence: Sentence) -> list[set[str]]:
     names = (sentence.content[name.start : name.stop] for name in sentence.names)
     return [
@@ -264,10 +314,10 @@ def _of_passage(reason: str) -> str:
     return reason.replace("The source has", "It has", 1)
 
 
-def _excerpt(found: _Finding, work: Work, source: str | None) -> Excerpt:
+def _excerpt(found: _Finding, question: Question, work: Work, source: str | None) -> Excerpt:
     document = work.document
     start, end = span = document.spans[found.first][0], document.spans[found.last][1]
-    references = work.references(span)
+    references = work.references_for(question.keys, span)
     words = document.text[start:end]
     credited = [each for each in references if not _OPPOSED.search(words[: max(words.find(each.label), 0)])]
     return Excerpt(

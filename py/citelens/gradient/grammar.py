@@ -66,6 +66,12 @@ INTRANSITIVE = _set(
     """died lived worked served moved returned retired graduated studied appeared remained became grew went came rose
     fell ran began started ended opened closed continued arrived played competed lasted stood won led resulted"""
 )
+CHANGES = _set("dropped improved increased decreased declined climbed jumped doubled halved")
+# Before the first verb, each may reach the second too: "reportedly took it and fled".
+HEDGES = _set(
+    """allegedly reportedly supposedly apparently probably possibly likely potentially presumably purportedly often
+    usually typically generally sometimes frequently occasionally perhaps"""
+)
 _BEFORE_ARTICLES = _set(
     """sometimes perhaps maybe hence twice double triple such quite just almost others above below behind beyond along
     between inside outside beside beneath despite up down off out past plus yet or as once"""

@@ -92,17 +92,26 @@ def build_map(answer: Answer, origin: Origin, numbers: dict[str, int], width: in
 def _claims(answer: Answer, assessment: Assessment, number: int, numbers: dict[str, int], width: int) -> Iterator[Node]:
     for place, standing in enumerate(assessment.atoms):
         label = f"{number}.{place + 1}" if assessment.atoms[1:] else str(number)
-        name, sign = STATUS_NAMES[standing.status]
+        name, sign = STATUS_NAMES[standing.shown]
         kinds = {note.kind for note in origins.notes(answer, standing.atom)}
         # Its sources are named, since in a long map their boxes are out of sight.
         stance = CONTRADICTION if standing.status == "contradicted" else SUPPORT
         deciding = [key for key, role in standing.roles.items() if role == stance]
         named = [key for key in deciding if standing.status != "supported" or key in assessment.cited]
-        notes = [" ".join([sign, name, *(f"[{each}]" for each in sorted(numbers[key] for key in named))])]
+        notes = [_naming(f"{sign} {name}", named, numbers)]
+        if standing.shown == "disputed":
+            against = [key for key, role in standing.roles.items() if role == CONTRADICTION]
+            notes = [_naming("! Disputed. Supported by", named, numbers) if named else f"{sign} {name}"]
+            notes += [_naming("✗ Contradicted by", against, numbers)] if against else []
         notes += ["✗ Its origin says otherwise"] if "origin_differs" in kinds else []
         notes += ["= Its sources share one origin"] if "one_origin" in kinds else []
+        notes += [_naming("0 Nothing found in", assessment.idle, numbers)] if assessment.idle and not place else []
         key, words = f"{assessment.statement.id}/{place}", words_of(answer.text, standing.atom)
-        yield _node(key, "claim", label, words, standing.status, notes, width)
+        yield _node(key, "claim", label, words, standing.shown, notes, width)
+
+
+def _naming(lead: str, sources: list[str], numbers: dict[str, int]) -> str:
+    return " ".join([lead, *(f"[{each}]" for each in sorted(numbers[key] for key in sources))])
 
 
 def _edges(assessment: Assessment) -> Iterator[Edge]:
@@ -199,6 +208,7 @@ def _summary(claims: list[Node], edges: list[Edge]) -> str:
     wording = {
         "supported": "supported as cited",
         "elsewhere": "supported by another source",
+        "disputed": "supported but disputed",
         "contradicted": "contradicted",
         "overrun": "beyond the passages found",
         "uncited": "citing nothing",

@@ -56,15 +56,16 @@ class _Origin:
     sources: dict[str, None]
     name: str
     depth: int
+    source: str | None = None
 
 
 def _shared(answer: Answer, atom: AtomicClaim, names: dict[str, str]) -> Iterator[Note]:
-    deciding = {each.source for each in atom.excerpts if stance_of(each.kind) != PARTIAL}
-    # One of the answer's sources may itself be what the others cite.
+    sides = {(each.source, stance_of(each.kind)) for each in atom.excerpts if stance_of(each.kind) != PARTIAL}
+    # One of the answer's sources may itself be what the others cite. It counts among them if it is on their side.
     origins = [
-        _Origin(identities(source.url, source.visit), {source.id: None}, names[source.id], 0)
+        _Origin(identities(source.url, source.visit), {}, names[source.id], 0, source.id)
         for source in answer.sources
-        if source.id in deciding
+        if any(key == source.id for key, _ in sides)
     ]
     for top, trail, excerpt, reference in _references(answer, atom):
         written = "".join(filter(str.isalnum, (reference.entry or "").lower()))
@@ -74,6 +75,8 @@ def _shared(answer: Answer, atom: AtomicClaim, names: dict[str, str]) -> Iterato
             if same is None:
                 origins.append(same := _Origin(set(), {}, name_of(reference), 0))
             same.keys |= keys
+            if same.source and (same.source, stance_of(top.kind)) in sides:
+                same.sources[same.source] = None
             same.sources[top.source] = None
             same.depth = max(same.depth, trail.depth + 1)
     # Where the same sources meet twice, the furthest work is the origin.

@@ -4,10 +4,12 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from urllib.parse import urljoin
 
 from citelens import redirects, sites, urls
 from citelens.checking.documents import NOTE, Document, Link
+from citelens.checking.judging.index import keys
 from citelens.findings import Reference
 from citelens.gradient.bibliography import Bibliography, written_addresses
 from citelens.gradient.trails import ARXIV_PAGE, DOI_PAGE, work_key
@@ -18,6 +20,15 @@ _LONGEST = 3000  # characters of it
 _MARKS_AFTER = re.compile(rf"(?:[ ,]?(?:{NOTE.pattern}|\[\^\d{{1,3}}\]|[⁰¹²³⁴-⁹]+))*")
 # After a unit or a figure, a raised digit is a power.
 _NUMBERS = re.compile(r"\[\^?(\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9})\]|(?:(?<=[.,;”)])|(?<=[^\W\d]{4}))([⁰¹²³⁴-⁹]{1,3})")
+# A PDF's text has a raised number as a plain one: "by 35%.4 Managers".
+_FLATTENED = re.compile(r"(?:(?<=[a-z]{4}[.,])|(?<=[%)][.,]))\d{1,3}(?:[,–-]\d{1,3}){0,9}(?= |$)")
+_BRACKETS = r"(?:\[\^?\d[\d ,–-]{0,30}\]|[⁰¹²³⁴-⁹]+)+"
+_CLAUSE_MARK = re.compile(rf"(?:[.,;]{_BRACKETS}|{_BRACKETS}[.,;]|{_FLATTENED.pattern}) ")
+_GIVES_SOURCE = re.compile(
+    r"\W?(?:sources?:|(?:that|this|these|those|the) (?:(?:figure|number|finding|estimate|result|statistic)s? |data )?"
+    r"(?:comes? from|(?:is|are) (?:according to|taken from|drawn from))|that['’]s according to)",
+    re.IGNORECASE,
+)
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹–", "0123456789-")
 _NAME = r"[A-ZÀ-Þ][^\W\d_]+(?:[-'’][^\W\d_]+)?"
 _AUTHOR_YEAR = re.compile(
@@ -30,6 +41,8 @@ _MENTION = re.compile(
     rf"|\b(?:[Aa]n?|[Oo]ne|[Aa]nother|[Ee]arlier|[Pp]revious|[Oo]ther) (?:[\w’'-]+ ){{0,3}}{_WORK}"
     r"(?: (?:by|from|in|of|published)(?: [\w’'.-]+){1,8}?)?"
     r"(?= (?:has |have )?(?:found|finds?|show(?:s|ed|n)?|reported|concluded|suggest(?:s|ed)?|estimate[sd])\b)"
+    r"|(?<=ccording to )(?:the )?[A-Z][\w’'&-]+(?: (?:of |for )?[A-Z][\w’'&-]+){0,5}"
+    r"(?<!Table)(?<!Figure)(?<!Fig)(?=[,.] |\.?$)"
 )
 _CUE = re.compile(
     rf"\b(?:{_WORK}|according|research\w*|data|statistics|figures|evidence|source|found|finds|show(?:s|ed|n)?"
@@ -58,6 +71,26 @@ class Work:
     @cached_property
     def bibliography(self) -> Bibliography:
         return Bibliography(self.document)
+
+    def references_for(self, claim: frozenset[str], span: Span) -> tuple[Reference, ...]:
+        """Those that are given for the claim with these keys, in the passage or in a sentence that names its source."""
+        text, spans = self.document.text, self.document.spans
+        start, end = span[0], min(span[1], span[0] + _LONGEST)
+        edges = [start, *(mark.end() for mark in _CLAUSE_MARK.finditer(text, start, end)), end]
+        clauses = {each: claim.intersection(keys(text[slice(*each)])) for each in pairwise(edges)}
+        # Where each clause has its own mark, only those count that add to what the closest has of the claim.
+        best = max(clauses, key=lambda each: len(clauses[each]))
+        own = [each for each in clauses if each == best or clauses[each] - clauses[best]]
+        first, last = own[0][0], own[-1][1]
+        found = self.references((first, last - (last < end)))
+        if not found and (first, last) != (start, end):
+            # "According to Roe [3], …" reaches to the end of its sentence, and no further.
+            opening = max(at for at in edges if at == start or (at <= first and _ends_sentence(text, at)))
+            found = self.references((opening, end))
+        following = bisect_left(spans, span[1], key=lambda each: each[0])
+        if not found and following < len(spans) and _GIVES_SOURCE.match(text, *spans[following]):
+            return self.references(spans[following])
+        return found
 
     def references(self, span: Span) -> tuple[Reference, ...]:
         text, start = self.document.text, span[0]
@@ -134,13 +167,16 @@ class Work:
         return has_cue or not is_name or (is_statement and label[0].isdigit())
 
     def _numbered(self, words: str) -> Iterator[Reference]:
-        for mark in _NUMBERS.finditer(words):
-            for part in (mark[1] or mark[2]).translate(_LOWERED).split(","):
+        marks = [(mark[1] or mark[2], bool(mark[1]), mark.start()) for mark in _NUMBERS.finditer(words)]
+        if self.document.pages:
+            marks += [(mark[0], False, mark.start()) for mark in _FLATTENED.finditer(words)]
+        for numbers, is_bracketed, at in marks:
+            for part in numbers.translate(_LOWERED).split(","):
                 first, _, last = part.partition("-")
                 for number in range(int(first), int(last.rpartition("-")[2] or first) + 1)[:_MOST]:
                     if entry := self.bibliography.numbered.get(number):
                         yield self._entry("number", f"[{number}]", entry)
-                    elif mark[1] and number and words[mark.start() - 1] in " .,;]”)":  # not "list[1]"
+                    elif is_bracketed and number and words[at - 1] in " .,;]”)":  # not "list[1]"
                         yield Reference(form="number", label=f"[{number}]")
 
     def _by_author(self, words: str) -> Iterator[Reference]:
@@ -165,6 +201,10 @@ class Work:
         except ValueError:
             return None
         return url if urls.split(url) and not (self.url and work_key(url) == work_key(self.url)) else None
+
+
+def _ends_sentence(text: str, mark_end: int) -> bool:
+    return text[mark_end : mark_end + 1].isupper() and "." in text[max(mark_end - 12, 0) : mark_end]
 
 
 def _is_home(url: str) -> bool:

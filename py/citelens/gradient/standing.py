@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from citelens.findings import AtomicClaim, Evidence, Excerpt
+from citelens.gradient import origins
+from citelens.gradient.frames import ONLY_RAISED
 from citelens.gradient.kinds import CONTRADICTION, PARTIAL, SUPPORT, kind_of, stance_of
 from citelens.gradient.statements import Statement, words_of
 from citelens.record import Answer, Citation
@@ -14,6 +16,7 @@ IDLE, UNREAD = "idle", "unread"
 STATUS_NAMES = {
     "supported": ("Supported by its citation", "✓"),
     "elsewhere": ("Supported by another source", "↷"),
+    "disputed": ("Supported, but disputed", "!"),
     "contradicted": ("Contradicted", "✗"),
     "overrun": ("Goes beyond the passages found", "!"),
     "uncited": ("Cites nothing", "○"),
@@ -30,17 +33,28 @@ class Standing:
     atom: AtomicClaim
     status: str
     roles: dict[str, str]
+    is_disowned: bool  # a source that supports it leads back to a work that says otherwise
+
+    @property
+    def shown(self) -> str:
+        """The status, but never a plain tick for what another work contradicts."""
+        is_disputed = self.is_disowned or CONTRADICTION in self.roles.values()
+        return "disputed" if is_disputed and self.status in ("supported", "elsewhere") else self.status
 
 
 @dataclass(frozen=True)
 class Assessment:
-    """`unread` and `idle` are among the `cited` sources. An idle one was read and has nothing on any part."""
+    """`unread` and `idle` are among the `cited` sources. An idle one was read and has nothing on any part.
+
+    An `unsure` one has only its citation's verdict, which does not say which part it has.
+    """
 
     statement: Statement
     atoms: list[Standing]
     cited: list[str]
     unread: list[str]
     idle: list[str]
+    unsure: list[str]
 
 
 def assess(answer: Answer, statement: Statement) -> Assessment:
@@ -57,19 +71,21 @@ def assess(answer: Answer, statement: Statement) -> Assessment:
         if verdict == "unreadable" or (verdict is None and not is_searched):
             unread.append(source)
         elif not is_searched and not _is_reviewed(citation) and verdict != "not_found":
-            unsure.append(source)  # its verdict does not say which part it has
+            unsure.append(source)
     places = {citation.at for citation in statement.citations}
     is_open = bool(unread) or any(gap.kind == "hidden_sources" and gap.at in places for gap in answer.gaps)
     is_pooled = bool(statement.claim and statement.claim.check and statement.claim.check.verdict == "supported")
     standings = []
     for atom in atoms:
         roles = {**_roles(atom.excerpts), **dict.fromkeys(whole, SUPPORT)}
-        status = _status(roles, citations, is_open=is_open or bool(unsure and atoms[1:]), is_pooled=is_pooled)
-        standings.append(Standing(atom, status, roles))
+        may_pool = is_pooled and not any(each.explanation.startswith(ONLY_RAISED) for each in atom.excerpts)
+        status = _status(roles, citations, is_open=is_open or bool(unsure and atoms[1:]), is_pooled=may_pool)
+        differing = (note.sources[0] for note in origins.notes(answer, atom) if note.kind == "origin_differs")
+        standings.append(Standing(atom, status, roles, any(roles.get(each) == SUPPORT for each in differing)))
     useful = {source for each in standings for source in each.roles}
     idle = [key for key, each in citations.items() if key not in useful and verdict_of(each) == "not_found"]
     cited = list(dict.fromkeys(citation.source for citation in statement.citations))
-    return Assessment(statement, standings, cited, unread, idle)
+    return Assessment(statement, standings, cited, unread, idle, unsure)
 
 
 def _is_reviewed(citation: Citation) -> bool:

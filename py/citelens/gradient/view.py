@@ -157,12 +157,12 @@ def _atom(answer: Answer, assessment: Assessment, standing: Standing, place: int
         _excerpt(answer, each, trail, source_card(cards[each.source or ""]), each.source in assessment.cited)
         for each in atom.excerpts
     ]
-    name, sign = STATUS_NAMES[standing.status]
+    name, sign = STATUS_NAMES[standing.shown]
     return AtomView(
         id=trail.id,
         text=words_of(answer.text, atom),
         runs=_runs(answer.text, atom),
-        status=standing.status,
+        status=standing.shown,
         name=name,
         sign=sign,
         segments=[Segment(kind, *names, counts[kind]) for kind, names in COUNTED.items()],
