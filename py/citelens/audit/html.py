@@ -1,9 +1,5 @@
 """An audit as one HTML file, in the report's style. It runs no script and loads nothing."""
 
-import hashlib
-from binascii import b2a_base64
-from pkgutil import get_data
-
 from citelens.audit.results import (
     CONSIDER,
     IN_PLACE,
@@ -19,24 +15,16 @@ from citelens.audit.results import (
     study_line,
 )
 from citelens.exporters.report.elements import Markup, badge, dotted, outside_link, section, tag, when, words
+from citelens.exporters.report.head import REPORT_STYLE, document_head
 from citelens.summary import engine_name
 
 _TONES = {TO_DO: "conflict", CONSIDER: "partial", IN_PLACE: "supported"}
-_SHEETS = (("citelens.exporters.report", "report.css"), ("citelens.audit", "audit.css"))
 
 
 def write_html(audit: Audit) -> str:
-    # On one line, so that its hash survives a change of line ends.
-    style = " ".join(b" ".join(get_data(*sheet) or b"" for sheet in _SHEETS).decode().split())
-    digest = b2a_base64(hashlib.sha256(style.encode()).digest(), newline=False).decode()
-    policy = f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
     name = audit.pages[0].title or audit.pages[0].name
     return (
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
-        '<meta http-equiv="X-DNS-Prefetch-Control" content="off">\n<meta name="referrer" content="no-referrer">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"{tag('title', f'Page audit: {name}')}\n<style>{style}</style>\n</head>\n<body>\n{_main(audit, name)}\n"
+        f"{document_head(f'Page audit: {name}', REPORT_STYLE, 'audit/audit.css')}{_main(audit, name)}\n"
         f"{tag('footer', f'Made with Citelens {audit.version}. This file runs no script and loads nothing.')}\n"
         "</body>\n</html>\n"
     )

@@ -1,20 +1,14 @@
 """The self-contained HTML file around an experiment's results, in the look of the citation report."""
 
-import hashlib
-from base64 import b64encode
 from collections.abc import Iterable, Sequence
-from pkgutil import get_data
 
 from citelens.exporters.report.elements import Content, Markup, markup, tag, words
+from citelens.exporters.report.head import REPORT_STYLE, document_head
 from citelens.lab.runs import Setup
 from citelens.summary import plural
 
-_SHEETS = (("citelens.exporters.report", "report.css"), ("citelens.lab", "lab.css"))
-
 
 def page(title: str, setup: Setup, *content: Content) -> str:
-    style = " ".join(word for sheet in _SHEETS for word in (get_data(*sheet) or b"").decode().split())
-    allowed = b64encode(hashlib.sha256(style.encode()).digest()).decode()
     header = tag(
         "header",
         tag("h1", title),
@@ -22,17 +16,11 @@ def page(title: str, setup: Setup, *content: Content) -> str:
         (tag("p.warning.gaps", note) for note in setup.notes),
     )
     footer = tag("footer", f"Made with Citelens {setup.citelens}. This file runs no script and loads nothing.")
-    return f"""<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-{allowed}'; base-uri 'none'">
-<meta http-equiv="X-DNS-Prefetch-Control" content="off">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-{tag("title", title)}
-<style>{style}</style>
-<p class="brand"><b>Citelens</b> Lab</p>
+    opening = document_head(title, REPORT_STYLE, "lab/lab.css")
+    return f"""{opening}<p class="brand"><b>Citelens</b> Lab</p>
 {tag("main", header, content)}
 {footer}
+</body>
 </html>
 """
 

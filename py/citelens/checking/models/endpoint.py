@@ -97,6 +97,9 @@ class EndpointJudge:
         reason = f"The model says: {explanation}" if explanation else _REASONS[verdict]
         return Judgement(verdict, _CONFIDENCE, reason, evidence, shown, _uncovered(parts, claim), self.name)
 
+    def atoms(self, claim: str) -> list[Atom]:
+        return split_claim(claim, self._complete)
+
     def _ask(self, claim: str, passages: Passages, sent: dict[int, str]) -> tuple[list[_Part], str]:
         atoms = split_claim(claim, self._complete) or [Atom(((0, len(claim)),))]
         title = (passages.title or "")[:_LONGEST_TITLE]

@@ -1,12 +1,9 @@
 """A report as one HTML file that loads nothing. Its one script opens the answers behind a figure."""
 
-import hashlib
-from binascii import b2a_base64
-from pkgutil import get_data
-
 from citelens import times
 from citelens.exporters.library import chart
 from citelens.exporters.report.elements import Content, Markup, dotted, markup, outside_link, tag, when, words
+from citelens.exporters.report.head import document_head, inlined
 from citelens.library.lookup import latest_first, listed
 from citelens.metrics.facts import Facts, address
 from citelens.metrics.report import Report
@@ -17,6 +14,7 @@ from citelens.version import VERSION
 
 # Past this many answers, a figure keeps only its latest few, so that the file stays small enough to send.
 MOST_ANSWERS, FEW_ANSWERS = 3000, 20
+_SCRIPT = "exporters/library/page.js"
 _MARKS = {"own": "yours", "rival": "rival"}
 _METHOD = (
     "Ranges are 95% intervals, resampled by prompt. They describe prompts like these, not everything that people ask. "
@@ -45,26 +43,13 @@ def write_html(report: Report, finder: Finder) -> str:
             ),
         ]
     )
-    (style, style_hash), (script, script_hash) = _inlined("page.css"), _inlined("page.js")
-    policy = f"default-src 'none'; style-src '{style_hash}'; script-src '{script_hash}'; base-uri 'none'"
-    return f"""<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
-<meta http-equiv="X-DNS-Prefetch-Control" content="off">
-<meta name="referrer" content="no-referrer">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Which sites get cited: {markup(view.scope)}</title>
-<style>{style}</style>
-</head>
-<body>
-<main>{body}</main>
+    opening = document_head(f"Which sites get cited: {view.scope}", "exporters/library/page.css", script=_SCRIPT)
+    return f"""{opening}<main>{body}</main>
 <footer>Made with Citelens {VERSION} on {when(times.now())}. This file loads nothing.</footer>
 <dialog aria-labelledby="behind"><form method="dialog"><h2 id="behind">Answers</h2><button>Close</button></form>
 <p class="note"></p><ol></ol></dialog>
 <template>{markup(map(_answer, figures.answers))}</template>
-<script>{script}</script>
+<script>{inlined(_SCRIPT)}</script>
 </body>
 </html>
 """
@@ -161,9 +146,3 @@ def _answer(facts: Facts) -> Markup:
     heading = tag("b", words(about.prompt or about.opening or "An empty answer"))
     line = dotted(about.engine, when(about.at), about.totals, outside_link("open", about.url))
     return tag("li", heading, tag("small", line), tag("ol", sources))
-
-
-def _inlined(name: str) -> tuple[str, str]:
-    """The file on one line, so that its hash survives a change of line ends."""
-    text = " ".join((get_data("citelens.exporters.library", name) or b"").decode().split())
-    return text, "sha256-" + b2a_base64(hashlib.sha256(text.encode()).digest(), newline=False).decode()
