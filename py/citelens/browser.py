@@ -102,7 +102,7 @@ def _read_input(_: Mapping[str, Any], data: Payload) -> Reply:
 def _export(fields: Mapping[str, Any], stored: Payload) -> Reply:
     record, form = record_from_dict(json.loads(stored)), FORMATS[fields["format"]]
     text = "".join(export([record], form.name))
-    return {"kind": "file", "name": _file_stem(record) + form.suffix, "mediaType": form.media_type, "text": text}
+    return {"kind": "file", "name": file_stem(record) + form.suffix, "mediaType": form.media_type, "text": text}
 
 
 def reading(record: Record, *, anchored: bool, chips: Sequence[str] = ()) -> Reply:
@@ -126,7 +126,7 @@ def reading(record: Record, *, anchored: bool, chips: Sequence[str] = ()) -> Rep
     }
 
 
-def _file_stem(record: Record) -> str:
+def file_stem(record: Record) -> str:
     """For example "citelens-chatgpt-how-hot-for-green-tea-2026-12-25"."""
     first = record.answers[0] if record.answers else None
     engine = first.engine if first and first.engine != "unknown" else ""

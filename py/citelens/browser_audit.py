@@ -15,7 +15,7 @@ from citelens.audit.formats import WRITERS, written
 from citelens.audit.pages import Read, read_from_dict, read_page
 from citelens.audit.plan import PLAN
 from citelens.audit.results import STATUS_NAMES, STATUS_SIGNS, page_label, study_line
-from citelens.browser_checks import Fields, Payload, Reply, _response, target_of
+from citelens.browser_checks import Fields, Payload, Reply, response_of, target_of
 from citelens.checking.visits import html_of
 from citelens.errors import InputError
 from citelens.exporters import FORMATS
@@ -46,13 +46,13 @@ def plan(fields: Fields, stored: Payload) -> Reply:
 
 def read_response(fields: Fields, body: Payload) -> Reply:
     """What was read; or its markup, which the panel captures by the plan that comes with it, for `read_capture`."""
-    response = replace(_response(fields), body=body.encode(errors="replace") if isinstance(body, str) else body)
+    response = replace(response_of(fields), body=body.encode(errors="replace") if isinstance(body, str) else body)
     html = html_of(response)
     return _held(read_page(response)) if html is None else {"kind": "markup", "text": html, "plan": PLAN}
 
 
 def read_capture(fields: Fields, capture: Payload) -> Reply:
-    response = _response(fields)
+    response = response_of(fields)
     try:
         return _held(read_page(response, page_from_json(json.loads(capture))))
     except InputError as error:

@@ -51,13 +51,13 @@ def plan(fields: Fields, stored: Payload) -> Reply:
 
 def read_response(fields: Fields, body: Payload) -> Reply:
     """Its result; or its markup, which the panel captures for `read_page`."""
-    response = replace(_response(fields), body=body.encode(errors="replace") if isinstance(body, str) else body)
+    response = replace(response_of(fields), body=body.encode(errors="replace") if isinstance(body, str) else body)
     html = html_of(response)
     return _result(examine(response)) if html is None else {"kind": "markup", "text": html}
 
 
 def read_page(fields: Fields, capture: Payload) -> Reply:
-    response = _response(fields)
+    response = response_of(fields)
     try:
         return _result(examine(response, page_from_json(json.loads(capture))))
     except InputError as error:
@@ -79,7 +79,7 @@ def revise(fields: Fields, payload: Payload, judge: Judge = RULES) -> tuple[Reco
 
 def entries_of(before: Record, record: Record) -> list[Reply]:
     changed = (new for old, new in zip(before.answers, record.answers, strict=True) if new != old)
-    return [_entry(record, answer) for answer in changed if has_findings(answer)]
+    return [entry_of(record, answer) for answer in changed if has_findings(answer)]
 
 
 def revise_with_judge(fields: Fields, payload: Payload) -> Reply:
@@ -176,7 +176,7 @@ def target_of(url: str | None, fields: Fields) -> dict[str, Any]:
     return target | {"result": _result(examine(Response(url, times.now(), via, failure=failure, detail=detail)))}
 
 
-def _response(fields: Fields) -> Response:
+def response_of(fields: Fields) -> Response:
     head = fields["head"]
     response = Response(
         url=head["url"],
@@ -237,7 +237,7 @@ def _with_source_text(record: Record, citation_id: str, results: Mapping[str, Fe
     return replace(record, answers=tuple(answers))
 
 
-def _entry(record: Record, answer: Answer) -> Reply:
+def entry_of(record: Record, answer: Answer) -> Reply:
     alone = replace(record, answers=(answer,), organic=(), gaps=())
     visits = (source.visit for source in answer.sources if source.visit)
     return {

@@ -10,8 +10,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from citelens.browser import _file_stem, reading
-from citelens.browser_checks import Fields, Payload, Reply, _entry, asks_of, chosen_judge, held_result, target_of
+from citelens.browser import file_stem, reading
+from citelens.browser_checks import Fields, Payload, Reply, asks_of, chosen_judge, entry_of, held_result, target_of
 from citelens.checking import checks, reviews
 from citelens.checking.documents import Document, Link
 from citelens.checking.judges import Judge, Replies
@@ -153,7 +153,7 @@ def write(fields: Fields, payload: Payload) -> Reply:
     if fields["format"] not in MAP_FORMATS:
         raise InputError(f"There is no format named {fields['format']!r}. Choose from {', '.join(MAP_FORMATS)}.")
     form = MAP_FORMATS[fields["format"]]
-    name, text = _file_stem(record) + form.suffix, "".join(export([record], form.name))
+    name, text = file_stem(record) + form.suffix, "".join(export([record], form.name))
     return {"kind": "file", "name": name, "mediaType": form.media_type, "text": text}
 
 
@@ -173,12 +173,12 @@ HANDLERS: dict[str, Callable[[Fields, Payload], Reply]] = {
 def _read(fields: Fields, payload: Payload) -> _Call:
     given: Mapping[str, Any] = json.loads(payload)
     record = record_from_dict(given.get("record", given))
-    held = ((keys, _kept_indexed(held_result(each))) for keys, each in given.get("results", ()))
+    held = ((keys, kept_indexed(held_result(each))) for keys, each in given.get("results", ()))
     results = {key: result for keys, result in held for key in keys}
     return _Call(record, _answer(record, fields), results, *chosen_judge(fields, given))
 
 
-def _kept_indexed(result: Fetched) -> Fetched:
+def kept_indexed(result: Fetched) -> Fetched:
     if result.document is None:
         return result
     key = result.document, result.document.links
@@ -212,7 +212,7 @@ def _revised(call: _Call, record: Record, answer: Answer, fields: Fields) -> Rep
     changed = (new for old, new in zip(call.record.answers, record.answers, strict=True) if new != old)
     return asks_of(call.replies) or {
         **reading(record, anchored=fields.get("live", False)),
-        "entries": [_entry(record, each) for each in changed if has_findings(each)],
+        "entries": [entry_of(record, each) for each in changed if has_findings(each)],
         "gradient": _view(record, answer, None),
     }
 

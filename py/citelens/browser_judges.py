@@ -61,12 +61,12 @@ def claims(fields: Fields, stored: Payload) -> Reply:
 
 def judge_claim(fields: Fields, payload: Payload) -> Reply:
     """One claim at a time, so that each verdict shows as it comes, and stopping loses none."""
-    from citelens.browser_gradient import _kept_indexed
+    from citelens.browser_gradient import kept_indexed
 
     given = json.loads(payload)
     before, (judge, replies) = record_from_dict(given["record"]), chosen_judge(fields, given)
     results = {
-        key: held for keys, each in given["results"] for held in [_kept_indexed(held_result(each))] for key in keys
+        key: held for keys, each in given["results"] for held in [kept_indexed(held_result(each))] for key in keys
     }
     record = checks.judged_again(before, fields["claim"], results, judge, times.now())
     cited = (each for answer in record.answers for each in answer.citations if each.claim == fields["claim"])

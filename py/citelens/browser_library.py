@@ -60,10 +60,10 @@ def _merge(fields: Fields, payload: Payload) -> Reply:
 
 
 def _checks(changed: Sequence[Observation]) -> list[Reply]:
-    from citelens.browser_checks import _entry as entry
+    from citelens.browser_checks import entry_of
     from citelens.exporters.checked import has_findings
 
-    return [entry(each.record, each.answer) for each in changed if has_findings(each.answer)]
+    return [entry_of(each.record, each.answer) for each in changed if has_findings(each.answer)]
 
 
 def _joined_checks(_: Fields, payload: Payload) -> Reply:

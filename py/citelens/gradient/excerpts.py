@@ -14,10 +14,10 @@ from citelens.checking.documents import Document
 from citelens.checking.judges import RULES, Judge
 from citelens.checking.judging import Judgement, Passages, disputes
 from citelens.checking.judging.comparing import Pairing
+from citelens.checking.judging.frames import ONLY_RAISED, frame_of
 from citelens.checking.judging.index import PIECE, keys
 from citelens.checking.judging.terms import NAME, Sentence
 from citelens.findings import Excerpt, Reference, TextPositionSelector, TextQuoteSelector
-from citelens.gradient.frames import ONLY_RAISED, frame_of
 from citelens.gradient.grammar import opens_with_verb
 from citelens.gradient.kinds import CONTRADICTION, PARTIAL, SUPPORT, kind_of
 from citelens.gradient.references import Work

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from citelens.checking.judging.frames import ONLY_RAISED
 from citelens.findings import AtomicClaim, Evidence, Excerpt
 from citelens.gradient import origins
-from citelens.gradient.frames import ONLY_RAISED
 from citelens.gradient.kinds import CONTRADICTION, PARTIAL, SUPPORT, kind_of, stance_of
 from citelens.gradient.statements import Statement, words_of
 from citelens.record import Answer, Citation

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from citelens.checking.judging.comparing import Pairing, differences
 from citelens.checking.judging.edits import edit_differences
+from citelens.checking.judging.frames import frame_of
 from citelens.checking.judging.terms import NEGATOR, Sentence
 
 _MYTH = r"myth|misconception|falsehood|hoax|fake news|urban legend|old wives.? tale|mythos|irrtum|mythe|mito|миф"
@@ -60,7 +61,8 @@ _ECHO = 0.6
 
 @dataclass(frozen=True)
 class Dispute:
-    kind: str  # false: the source rules it so; reported: it only passes it on; denied: it says both
+    # false: the source rules it so; reported: it only passes it on; denied: it says both; raised: it only asks
+    kind: str
     pieces: tuple[int, ...]  # the passages to show
 
 
@@ -96,7 +98,14 @@ def dispute(asserted: list[Pairing], disowned: list[tuple[Pairing, Dispute]]) ->
             return Dispute(found.kind if whole else "reported", tuple(dict.fromkeys(pieces)))
     if denials and best and _repeats(best) and len(best.covered) == len(best.found):
         return Dispute("denied", (denials[0], best.piece))
+    if best and _repeats(best) and _is_only_raised(best):
+        is_asserted = any(each.shared >= 0.9 * best.shared and not _is_only_raised(each) for each in agreeing)
+        return None if is_asserted else Dispute("raised", (best.piece,))
     return None
+
+
+def _is_only_raised(pairing: Pairing) -> bool:
+    return frame_of(pairing.claim.text, pairing.passage.text) is not None
 
 
 def _label_end(text: str) -> int:

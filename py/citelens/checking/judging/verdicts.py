@@ -25,6 +25,7 @@ _FIGURES = 200
 _DISPUTES = {
     "false": ("conflict", 0.8, "The source has this statement only to call it false."),
     "reported": ("partial", 0.6, "The source gives this as a claim, rumour or myth, and does not assert it."),
+    "raised": ("partial", 0.6, "The source gives this as a question, a hope, a plan or what some people say."),
     "denied": ("partial", 0.6, "The source has both this statement and its denial."),
 }
 
