@@ -4,20 +4,24 @@ import csv
 import io
 import json
 import re
+from html import escape
 from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
+import audited
 import citelens
+from citelens.audit import formats
+from citelens.cli.audit_table import print_audit
 from citelens.cli.batch import Outcome
 from citelens.cli.library.printing import print_report
 from citelens.cli.table import print_tables
 from citelens.exporters import ALL_FORMATS
 from citelens.exporters.library import report_file
 from full_record import full_record
-from libraries import finder_of, report_of
+from libraries import NOW, finder_of, report_of, run, write
 
 ATTACK = (
     "=1+1\"'><script>pwn()</script><img src=x onerror=pwn()> [pwn](javascript:pwn()) ![pwn](https://pwn.example/i) "
@@ -145,8 +149,30 @@ def test_it_stays_text_in_the_terminal(record, kind):
     unchecked["answers"][0].update(scores=None, gradients=[])
     print_tables([Outcome(ATTACK, [record, citelens.read(unchecked)])], file := kind(), named=True)
     print_report(report_of([record]), file)
+    check_terminal(file.getvalue().decode())
+
+
+def test_it_stays_text_in_the_library_commands(tmp_path):
+    record = citelens.read(attacked(full_record().to_dict(), CHOICES | ADDRESSES | {"host", "site"}, ""))
+    library = ("--library", tmp_path / "library.db")
+    assert run("add", write(tmp_path / "saved.jsonl", [record]), "--captured-at", NOW, *library)[0] == 0
+    for command in (["list"], ["claims", "https://s0.example/a"]):
+        check_terminal(run("library", *command, *library)[1])
+
+
+def test_it_stays_text_in_an_audit():
+    words = escape(ATTACK)
+    page = audited.page(audited.INTRO, f"It might cost $5 {words}.", *[audited.FILLER] * 3, title=words)
+    result = audited.audited(page, audited.rival(words), prompt=ATTACK)
+    print_audit(result, file := Terminal())
+    check_terminal(file.getvalue().decode())
+    for name in formats.WRITERS:
+        CHECKS[name](formats.written(result, name))
+
+
+def check_terminal(text):
     own_styles = r"\x1b\[[0-9;]*m|\x1b\]8;[\w=]*;(?:https?://[!-~]*)?\x1b\\"
-    shown = re.sub(own_styles, "", file.getvalue().decode())
+    shown = re.sub(own_styles, "", text)
     assert "[blink]" in shown
     assert not ESCAPE.findall(shown)
     assert "\r" not in shown

@@ -9,6 +9,7 @@ import re
 import signal
 import sys
 import time
+from dataclasses import fields, is_dataclass
 from importlib import import_module
 from re import _compiler, _parser
 
@@ -37,6 +38,8 @@ def compiled():
 def _patterns_in(value, depth=0):
     if isinstance(value, re.Pattern):
         yield value
+    elif is_dataclass(value) and not isinstance(value, type):
+        yield from _patterns_in([getattr(value, each.name) for each in fields(value)], depth)
     elif depth < 3 and isinstance(value, dict | list | tuple):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _patterns_in(item, depth + 1)
