@@ -115,6 +115,7 @@ def _atoms(data):
         work = Work(document, checked.URL)
         for span in document.spans[:20]:
             work.references(span)
+            work.references_for(frozenset(), span)
 
 
 def _prompts(data):
