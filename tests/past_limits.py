@@ -94,7 +94,9 @@ CASES = {
     "source-text": (lambda: b"Boats sail. " * 1_600_000, source, "2,000,000 characters"),
     "source-nesting": (lambda: "<html>" + "<div>" * 1_000_000, source, "250"),
     "pdf-pages": (lambda: pdf(*[["A line."]] * 501), source, "500 pages"),
-    "pdf-stream": (lambda: packed_pdf(b" " * 80_000_000), source, "PDF"),
+    "pdf-stream": (lambda: packed_pdf(b" " * 80_000_000), source, "past the limits"),
+    "pdf-drawing": (lambda: packed_pdf(b"q Q " * 15_000_000), source, "limit of 50 MB"),
+    "pdf-repeated": (lambda: packed_pdf(b"q Q " * 250_000, pages=400), source, "limit of 50 MB"),
 }
 
 if __name__ == "__main__":

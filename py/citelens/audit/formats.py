@@ -5,6 +5,7 @@ from collections.abc import Callable
 from citelens.audit.html import write_html
 from citelens.audit.markdown import write_markdown
 from citelens.audit.results import Audit
+from citelens.exporters.json_files import inert
 from citelens.readers.references import well_formed
 
 # By the names of `exporters.FORMATS`, which has their suffixes and media types.
@@ -12,4 +13,5 @@ WRITERS: dict[str, Callable[[Audit], str]] = {"html": write_html, "markdown": wr
 
 
 def written(audit: Audit, name: str) -> str:
-    return well_formed(WRITERS[name](audit))
+    text = well_formed(WRITERS[name](audit))
+    return inert(text) if name == "json" else text

@@ -37,7 +37,7 @@ _LISTS = {
         r"|whereas|(?:twice|half|times|not|n't|n’t) as \w+ as"
         rf"|(?:(?!rather|other|\w*ever|after|over|under|later|earlier)\w{{2,}}er|worse)(?: \w+){{0,2}}?"
         rf"(?<!rather)(?<!other)(?<!more)(?<!less){_THAN}|(?:more|less)(?: [\w-]+){{1,3}}?(?<!rather)(?<!other){_THAN}"
-        rf"|(?:costs?|weighs?|holds?|uses?|pays?|[$€£]?\d[\d.,]*%?)(?: \w+)? (?:more|less){_THAN}",
+        rf"|(?:costs?|weighs?|holds?|uses?|pays?|[$€£]?\d[\d.,]{{0,20}}+%?)(?: \w+)? (?:more|less){_THAN}",
         r"(?-i:may|Maybe|maybe)(?! (?:\d|also like|earn))|might|perhaps|possibly|probably|presumably|arguably"
         r"|apparently|supposedly|potentially|seem(?:s|ed|ingly)?|appears? to|could (?:be|have|potentially|help)"
         r"|somewhat|(?<!more )(?<!less )(?<!as )likely|(?:I|we) (?:think|believe|guess|suspect|suppose)"

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from citelens.checking.documents import MAX_TEXT, MOST_LINKS, Document, Link, clean_line
 from citelens.checking.pdf_links import PageLinks
@@ -10,6 +11,7 @@ from citelens.errors import InputError
 from citelens.readers.references import tidy
 
 MAX_PAGES = 500
+MAX_DRAWING = 50_000_000  # bytes of all the pages' content streams, unpacked
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _LIST_ITEM = re.compile(r"(?:[-*•#]+|\d{1,3}[.)]) |\|")
 _ADDRESS = re.compile(r"\W?(?:https?://|(?:doi:)?10\.\d{4,9}/)")
@@ -28,6 +30,7 @@ def pdf_document(data: bytes) -> Document:
     import logging
 
     from pypdf import PdfReader  # slow to import, and most sources are pages
+    from pypdf.errors import LimitReachedError
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
     text = ""
@@ -37,6 +40,9 @@ def pdf_document(data: bytes) -> Document:
         reader = PdfReader(io.BytesIO(data))
         if len(reader.pages) > MAX_PAGES:
             raise TooLargeError(f"The PDF has more than the limit of {MAX_PAGES} pages.")
+        sizes = (0 if (content := page.get_contents()) is None else len(content.get_data()) for page in reader.pages)
+        if any(size > MAX_DRAWING for size in accumulate(sizes)):
+            raise TooLargeError(f"The PDF's pages unpack to more than the limit of {MAX_DRAWING // 1_000_000} MB.")
         for page in reader.pages:
             linked = PageLinks(page)
             extracted = page.extract_text(visitor_text=linked.see if linked.boxes else None)
@@ -51,6 +57,8 @@ def pdf_document(data: bytes) -> Document:
         title = reader.metadata.title if reader.metadata else None
     except TooLargeError:
         raise
+    except LimitReachedError as error:
+        raise TooLargeError("A part of the PDF is past the limits of the PDF reader.") from error
     except Exception as error:  # pypdf raises all kinds on damaged files
         raise InputError(f"The PDF is damaged or encrypted ({type(error).__name__}).") from error
     return Document(text, tidy(title) if isinstance(title, str) else None, tuple(starts), tuple(links[:MOST_LINKS]))

@@ -22,7 +22,7 @@ _MARKS_AFTER = re.compile(rf"(?:[ ,]?(?:{NOTE.pattern}|\[\^\d{{1,3}}\]|[⁰¹²�
 _NUMBERS = re.compile(r"\[\^?(\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9})\]|(?:(?<=[.,;”)])|(?<=[^\W\d]{4}))([⁰¹²³⁴-⁹]{1,3})")
 # A PDF's text has a raised number as a plain one: "by 35%.4 Managers".
 _FLATTENED = re.compile(r"(?:(?<=[a-z]{4}[.,])|(?<=[%)][.,]))\d{1,3}(?:[,–-]\d{1,3}){0,9}(?= |$)")
-_BRACKETS = r"(?:\[\^?\d[\d ,–-]{0,30}\]|[⁰¹²³⁴-⁹]+)+"
+_BRACKETS = r"(?:\[\^?\d[\d ,–-]{0,30}\]|[⁰¹²³⁴-⁹]++)++"
 _CLAUSE_MARK = re.compile(rf"(?:[.,;]{_BRACKETS}|{_BRACKETS}[.,;]|{_FLATTENED.pattern}) ")
 _GIVES_SOURCE = re.compile(
     r"\W?(?:sources?:|(?:that|this|these|those|the) (?:(?:figure|number|finding|estimate|result|statistic)s? |data )?"
@@ -30,7 +30,7 @@ _GIVES_SOURCE = re.compile(
     re.IGNORECASE,
 )
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹–", "0123456789-")
-_NAME = r"[A-ZÀ-Þ][^\W\d_]+(?:[-'’][^\W\d_]+)?"
+_NAME = r"[A-ZÀ-Þ][^\W\d_]{1,40}+(?:[-'’][^\W\d_]{1,40}+)?"
 _AUTHOR_YEAR = re.compile(
     rf"(?P<name>{_NAME})(?P<others> et al\.?|(?:, {_NAME}){{0,4}},? (?:and|&) {_NAME})?"
     r"(?P<gap>,? | [(\[])(?P<year>(?:1[89]|20)\d\d[a-z]?)\b(?=[)\];,:])[)\]]?"

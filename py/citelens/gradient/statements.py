@@ -65,8 +65,9 @@ def words_of(text: str, atom: AtomicClaim) -> str:
 
 def own_span(text: str, atom: AtomicClaim, gradient: Gradient) -> Span:
     """From the first to the last of the words that no other part shares; all its words if it has none of its own."""
-    others = [span for each in gradient.atoms if each.spans != atom.spans for span in spans_of(each)]
     start, end = atom.spans[0].start, atom.spans[-1].end
+    near = (each for each in gradient.atoms if each.spans[0].start < end and each.spans[-1].end > start)
+    others = [span for each in near if each.spans != atom.spans for span in spans_of(each)]
     shared = {at for first, last in others for at in range(max(first, start), min(last, end))}
     own = [at for span in spans_of(atom) for at in range(*span) if at not in shared and text[at] not in " \t|"]
     return (own[0], own[-1] + 1) if own else spans_of(atom)[-1]
