@@ -144,3 +144,7 @@ def test_a_real_encyclopaedias_footnotes_lead_out_and_its_own_links_do_not():
     found = [each for span in document.spans if not work.bibliography.lists(span) for each in work.references(span)]
     assert sum(each.form == "footnote" and bool(each.url) for each in found) > 60
     assert not [each for each in found if "wikipedia.org/wiki" in (each.url or "")]
+
+
+def test_a_long_run_of_superscripts_is_no_reference():
+    assert references(f"{SAYS}{'¹' * 200}z.", "text/plain") == []

@@ -3,16 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
-from operator import itemgetter
 from typing import NamedTuple
 
-from citelens.metrics.facts import PAGE, SITE, Facts
+from citelens.metrics.facts import NAME_OF, PAGE, SITE, Facts
 from citelens.metrics.intervals import Figure, Sample
 from citelens.metrics.selection import period_of, query_key
 
 # The answers to each prompt, by engine and by the first day of their period.
 Asked = dict[str, dict[tuple[str, str], list[Facts]]]
-_NAME_OF = itemgetter(SITE), itemgetter(PAGE)
 
 
 class Engine(NamedTuple):
@@ -161,7 +159,7 @@ def _cited(answers: Sequence[Facts], column: int) -> set[object] | None:
     """None if sources were cited but none of them is known, which is not the same as citing nothing."""
     names: set[object] = set()
     for each in answers:
-        names.update(map(_NAME_OF[column], each.cited))
+        names.update(map(NAME_OF[column], each.cited))
     if None in names:
         return names - {None} or None
     return names if names or not any(each.hidden for each in answers) else None

@@ -19,7 +19,7 @@ SITE, PAGE = 0, 1
 Cited = tuple[str | None, str | None, int, int, int, str | None]
 Seen = tuple[str | None, str | None]
 
-_SITE_OF = itemgetter(SITE)
+NAME_OF = itemgetter(SITE), itemgetter(PAGE)
 _INCOMPLETE = frozenset(
     {"still_streaming", "unknown_markup", "unreadable_frame", "failed_reply", "failed_search", "unplaced_citation"}
 )
@@ -46,7 +46,7 @@ class Facts(NamedTuple):
     with_links: Sequence[Cited] | None  # `cited` if ordinary links counted, where that differs
 
     def sites(self) -> set[str]:
-        return set(filter(None, map(_SITE_OF, self.cited)))
+        return set(filter(None, map(NAME_OF[SITE], self.cited)))
 
 
 _REPEATED_TEXTS = tuple(map(Facts._fields.index, ("engine", "origin", "group", "prompt")))

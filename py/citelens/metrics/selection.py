@@ -11,7 +11,7 @@ from typing import Any
 from citelens import sites, urls
 from citelens.errors import InputError
 from citelens.metrics import periods
-from citelens.metrics.facts import PAGE, SITE, Facts
+from citelens.metrics.facts import NAME_OF, PAGE, SITE, Facts
 from citelens.metrics.names import page_name
 from citelens.summary import engine_name
 
@@ -134,8 +134,8 @@ class Finder:
             names = self._pages_on(selection) if selection.host else {selection.subject}
             column = PAGE if selection.page or selection.host else SITE
             found = [each for each in found if _plays(each, column, names, selection.role)]
-        if selection.any_site:
-            found = [each for each in found if not each.sites().isdisjoint(selection.any_site)]
+        if named := set(selection.any_site):
+            found = [each for each in found if _plays(each, SITE, named, "cited")]
         if selection.having:
             found = list(filter(_TRAITS[selection.having][1], found))
         if selection.prompt:
@@ -208,17 +208,15 @@ def _filtered(library: Iterable[Facts], selection: Selection) -> list[Facts]:
 
 
 def _plays(facts: Facts, column: int, names: set[str], role: str) -> bool:
-    cited = [each for each in facts.cited if each[column] in names]
     if role == "first":
-        return bool(cited) and cited[0] is facts.cited[0]
+        return bool(facts.cited) and facts.cited[0][column] in names
     if role == "checked":
-        return any(each[3] for each in cited)
+        return any(each[3] and each[column] in names for each in facts.cited)
+    cited = not names.isdisjoint(map(NAME_OF[column], facts.cited))
     if role == "cited":
-        return bool(cited)
-    is_listed = any(each[column] in names for each in facts.retrieved or ())
-    return (
-        is_listed and not cited if role == "retrieved" else facts.retrieved is not None and (is_listed or bool(cited))
-    )
+        return cited
+    is_listed = not names.isdisjoint(map(NAME_OF[column], facts.retrieved or ()))
+    return is_listed and not cited if role == "retrieved" else facts.retrieved is not None and (is_listed or cited)
 
 
 def _with_links(facts: Facts) -> Facts:

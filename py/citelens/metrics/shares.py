@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from heapq import nlargest
 from itertools import chain
-from operator import itemgetter
 from typing import NamedTuple
 
-from citelens.metrics.facts import PAGE, Facts, address
+from citelens.metrics.facts import NAME_OF, PAGE, Facts, address
 from citelens.metrics.intervals import Figure, Sample
 
 
@@ -44,29 +43,22 @@ _UNDEFINED = Figure(None, 0, 0)
 
 def shares(answers: Sequence[Facts], column: int, top: int | None, always: Collection[str] = ()) -> Shares:
     """`column` is SITE or PAGE. The most cited come first, and `always` are there whatever their rank."""
-    name_of = itemgetter(column)
-    named, passed = [], []
-    for each in answers:
-        own = set(map(name_of, each.cited))
-        named.append(tuple(own))
-        passed.append(tuple(set(map(name_of, each.retrieved)) - own) if each.retrieved else ())
-    citing, passing = Counter(chain.from_iterable(named)), Counter(chain.from_iterable(passed))
-    del citing[None], passing[None]
-    # Only the rows asked for are measured, with all that tie for the last place, which citations then decide.
-    least = nlargest(top, citing.values())[-1] if top and citing else 0
-    wanted = {name for name, count in citing.items() if count >= least}.union(always)
-    unranked = sorted((-count, name) for name, count in passing.items() if name not in citing)
-    uncited = list(dict.fromkeys([*(name for _, name in unranked[:top]), *(x for x in always if x not in citing)]))
-
+    wanted = _contenders(answers, column, top)
+    if wanted is not None:
+        wanted.update(always)
     uses: defaultdict[str, list[_Use]] = defaultdict(list)
     passed_over: defaultdict[str, list[str]] = defaultdict(list)
     spellings: dict[str, str | None] = {}
-    wanted.update(uncited)
-    for facts, names, others in zip(answers, named, passed, strict=True):
-        if not wanted.isdisjoint(names):
-            _note_uses(facts, column, wanted, uses, spellings)
-        for name in wanted.intersection(others):
-            passed_over[name].append(facts.group)
+    cited_names: set[str | None] = {None}
+    for facts in answers:
+        own = _note_uses(facts, column, wanted, uses, spellings)
+        cited_names |= own
+        for source in facts.retrieved or ():
+            if (name := source[column]) and name not in own:
+                own.add(name)
+                passed_over[name].append(facts.group)
+    unranked = sorted((-len(groups), name) for name, groups in passed_over.items() if name not in cited_names)
+    uncited = list(dict.fromkeys([*(name for _, name in unranked[:top]), *(x for x in always if x not in uses)]))
 
     measure = _Measure(answers, column)
     ranked = sorted(uses, key=lambda name: (-len(uses[name]), -sum([use[4] for use in uses[name]]), name))
@@ -76,26 +68,44 @@ def shares(answers: Sequence[Facts], column: int, top: int | None, always: Colle
         url = address(name, spellings[name]) if column == PAGE and name in spellings else None
         return measure.share(name, url, uses.get(name, ()), passed_over.get(name, ()))
 
-    return Shares(list(map(share, cited)), list(map(share, uncited)), len(citing), len(unranked), len(measure.engines))
+    return Shares(
+        list(map(share, cited)), list(map(share, uncited)), len(cited_names) - 1, len(unranked), len(measure.engines)
+    )
+
+
+def _contenders(answers: Sequence[Facts], column: int, top: int | None) -> set[str] | None:
+    """The names worth measuring: the top ones, with all that tie for the last place. None stands for all."""
+    if top is None:
+        return None
+    name_of = NAME_OF[column]
+    citing = Counter(chain.from_iterable(set(map(name_of, each.cited)) for each in answers))
+    del citing[None]
+    least = min(nlargest(top, citing.values()), default=0)
+    return {name for name, count in citing.items() if count >= least}
 
 
 def _note_uses(
-    facts: Facts, column: int, wanted: set[str], uses: defaultdict[str, list[_Use]], spellings: dict[str, str | None]
-) -> None:
+    facts: Facts,
+    column: int,
+    wanted: set[str] | None,
+    uses: defaultdict[str, list[_Use]],
+    spellings: dict[str, str | None],
+) -> set[str | None]:
+    """Returns every name that the answer cites."""
     group, engine, has_list = facts.group, facts.engine, facts.retrieved is not None
-    seen = set()
+    seen: set[str | None] = set()
     for position, (site, page, count, judged, backed, spelling) in enumerate(facts.cited, 1):
         name = page if column else site
-        if name is None or name not in wanted:
-            continue
-        if name in seen:
-            old = uses[name][-1]
-            uses[name][-1] = (group, engine, has_list, old[3], old[4] + count, old[5] + judged, old[6] + backed)
-        else:
-            seen.add(name)
-            uses[name].append((group, engine, has_list, position, count, judged, backed))
-            if column:
-                spellings.setdefault(name, spelling)
+        if name and (wanted is None or name in wanted):
+            if name in seen:
+                old = uses[name][-1]
+                uses[name][-1] = (group, engine, has_list, old[3], old[4] + count, old[5] + judged, old[6] + backed)
+            else:
+                uses[name].append((group, engine, has_list, position, count, judged, backed))
+                if column:
+                    spellings.setdefault(name, spelling)
+        seen.add(name)
+    return seen
 
 
 class _Measure:

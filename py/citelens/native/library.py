@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import sqlite3
 from collections import Counter
@@ -59,6 +60,18 @@ def open_library(path: Path, *, create: bool = False) -> Iterator[Library]:
         raise LibraryError(_TROUBLES.get(kind, f"The library can't be used: {error}.")) from error
 
 
+@contextmanager
+def without_collector() -> Iterator[None]:
+    """A library's facts hold no garbage, and looking for some would double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _check_file(path: Path, create: bool) -> None:
     try:
         if path.is_dir():
@@ -93,11 +106,12 @@ class Library:
             raise LibraryError("The file is another program's database, not a Citelens library.")
         if (found := self._one("PRAGMA user_version")) > VERSION:
             raise LibraryError(f"The library's version is {found}, and this Citelens reads {VERSION}. Upgrade it.")
-        self._db.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -20000")
+        self._db.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Holds the lock from the first read, so that two processes can't both find an answer missing."""
+        self._db.execute("PRAGMA cache_size = -120000")  # kB; a batch touches pages all over the indexes
         with self._transaction("BEGIN IMMEDIATE"):
             yield
 
@@ -149,6 +163,7 @@ class Library:
     def has(self, key: str) -> bool:
         return bool(self._one("SELECT count(*) FROM facts WHERE id = ?", well_formed(key)))
 
+    @without_collector()
     def facts(self) -> list[facts.Facts]:
         return facts.from_json(text for (text,) in self._db.execute("SELECT facts FROM facts"))
 

@@ -28,7 +28,7 @@ from citelens.readers.references import well_formed
 from citelens.summary import plural
 from citelens.version import VERSION
 
-_STEP, _STEP_SECONDS = 1000, 2.0  # the most that an interruption makes the next run read again
+_STEP, _STEP_SECONDS = 5000, 5.0  # the most that an interruption makes the next run read again
 _SNIFFED = 400  # bytes
 
 

@@ -1,6 +1,5 @@
 """`citelens report`: from its options to its output."""
 
-import gc
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,7 @@ from citelens.metrics import periods
 from citelens.metrics.facts import Facts
 from citelens.metrics.report import Question, build_report
 from citelens.metrics.selection import Finder, Selection
-from citelens.native.library import Library
+from citelens.native.library import Library, without_collector
 from citelens.summary import ENGINE_NAMES
 
 _SUFFIXES = {".json": "json", ".csv": "csv", ".html": "html", ".htm": "html", ".txt": "table", "": "table"}
@@ -45,8 +44,8 @@ def days_between(text: str) -> tuple[str | None, str | None]:
     return first, last
 
 
+@without_collector()
 def write_report(library: Library, asked: Asked) -> None:
-    gc.disable()  # nothing here is garbage, and looking for some would double the time
     with library.reading():
         every, known = library.facts(), library.projects()
     check_filters(asked.selection, every, known)
