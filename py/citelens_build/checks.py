@@ -12,6 +12,8 @@ def run_all(pytest_arguments: list[str]) -> bool:
     find_browser()  # installs one now, before several test processes look for it at once
     provide_firefox()
     python = (VENV_PYTHON, "-m")
+    # The slow browser tests lie together, so an idle worker takes some from a busy one.
+    workers = ("-n", "auto", "--maxprocesses", "4", "--dist", "worksteal")
     checks: dict[str, tuple[Path, tuple[str | Path, ...]]] = {
         "ruff check": (ROOT, (*python, "ruff", "check", ".")),
         "ruff format": (ROOT, (*python, "ruff", "format", "--check", ".")),
@@ -20,7 +22,7 @@ def run_all(pytest_arguments: list[str]) -> bool:
         "biome": (EXTENSION, ("npm", "run", "--silent", "lint")),
         "tsc": (EXTENSION, ("npm", "run", "--silent", "types")),
         "web-ext lint": (ROOT, (*python, "citelens_build.addon_lint")),
-        "pytest": (ROOT, (*python, "pytest", "-q", "-n", "auto", "--maxprocesses", "4", *pytest_arguments)),
+        "pytest": (ROOT, (*python, "pytest", "-q", *workers, *pytest_arguments)),
     }
     failed = []
     for name, (folder, command) in checks.items():
