@@ -14,7 +14,7 @@ NoAnswerReason = Literal["none_shown", "not_fetched", "failed"]
 GapKind = Literal[
     "hidden_sources", "unresolved_marker", "uncertain_marker", "unplaced_citation", "still_streaming",
     "partial_thread", "unreadable_frame", "unknown_markup", "copied", "lossy_save", "failed_search", "failed_reply",
-    "not_fetched",
+    "not_fetched", "joined_answers",
 ]
 VisitStatus = Literal[
     "ok", "redirected", "redirected_home", "not_found", "blocked", "paywalled", "needs_javascript", "timed_out",

@@ -45,7 +45,7 @@ def read(text: str, url: str | None, captured_at: str | None) -> Record:
 
 def read_answer(text: str, listed: Sources, engine: str | None) -> Draft:
     """Text that is known to be one answer. Its markers point into `listed`, unless it has a list of its own."""
-    turns = list(split_turns(_unfenced(_evened(text)))) or [Turn("")]
+    turns = list(split_turns(_unfenced(_evened(text)), may_be_joined=False)) or [Turn("")]
     if not any(turn.sources.entries for turn in turns):
         for turn in turns:
             turn.sources.add(listed)
@@ -111,7 +111,7 @@ def _draft(turn: Turn, engine: str | None) -> Draft:
     )
     edits += (Edit(at, at + 1, text[at], gaps=[gap]) for at, gap in doubtful)
 
-    draft = Draft(engine=engine, prompt=turn.prompt)
+    draft = Draft(engine=engine, prompt=turn.prompt, gaps=list(turn.gaps))
     draft.listed = [each for each in sources.references() if not engines.is_own_link(each.url, engine)]
     apply_edits(draft, text, edits)
     if engine == "chatgpt" and not is_marked and any(edit.gaps for edit in leftovers):

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from citelens.readers.text.leftovers import find_leftovers
-from citelens.readers.text.restarts import last_answer_start
+from citelens.readers.text.restarts import last_restart
 from citelens.readers.text.scan import find_markers, masked, verbatim_spans
 from citelens.readers.text.source_lists import find_source_lists, with_lists_unfolded
 from citelens.readers.text.sources import Sources
+from citelens.record import Gap
 
 _ENGINES = {name: name for name in ("chatgpt", "claude", "perplexity", "gemini", "copilot", "grok", "deepseek")}
 _ENGINES["bing"] = "copilot"
@@ -35,9 +36,11 @@ class Turn:
     sources: Sources = field(default_factory=Sources)
     prompt: str | None = None
     engine: str | None = None
+    gaps: list[Gap] = field(default_factory=list)
 
 
-def split_turns(text: str) -> Iterator[Turn]:
+def split_turns(text: str, *, may_be_joined: bool = True) -> Iterator[Turn]:
+    """`may_be_joined` is for text that a person put together."""
     text = with_lists_unfolded(_FRONT_MATTER.sub("", text))
     lines = text.split("\n")
     hidden = masked(text, verbatim_spans(text, unclosed_fence=False))
@@ -47,7 +50,7 @@ def split_turns(text: str) -> Iterator[Turn]:
         visible.append(hidden[at : at + len(line)])
         at += len(line) + 1
     for prompt, engine, start, end in _replies(lines, visible):
-        for turn in _answers(lines[start:end], visible[start:end]):
+        for turn in _answers(lines[start:end], visible[start:end], may_be_joined):
             turn.prompt, turn.engine, prompt = turn.prompt or prompt, engine or turn.engine, None
             yield turn
 
@@ -101,14 +104,15 @@ def _with_question(visible: Sequence[str], index: int, speaker: re.Match[str]) -
     return above if speaker["name"] == "Bing" and above is not None and visible[above].startswith("#") else index
 
 
-def _answers(lines: Sequence[str], visible: Sequence[str]) -> Iterator[Turn]:
+def _answers(lines: Sequence[str], visible: Sequence[str], may_be_joined: bool) -> Iterator[Turn]:
     """A source list closes an answer, unless what follows only carries on from it."""
     turn: Turn | None = None
     parts: list[str] = []
-    for piece in _with_sources(lines, visible):
+    for piece in _with_sources(lines, visible, may_be_joined):
         if turn and _carries_on(turn, piece):
             parts.append(piece.text)
             turn.sources.add(piece.sources)
+            turn.gaps += piece.gaps
             turn.engine = turn.engine or piece.engine
             continue
         if turn:
@@ -118,7 +122,7 @@ def _answers(lines: Sequence[str], visible: Sequence[str]) -> Iterator[Turn]:
         yield replace(turn, text="\n\n".join(filter(None, parts)))
 
 
-def _with_sources(lines: Sequence[str], visible: Sequence[str]) -> Iterator[Turn]:
+def _with_sources(lines: Sequence[str], visible: Sequence[str], may_be_joined: bool) -> Iterator[Turn]:
     """Each stretch of prose, with the list that belongs to it."""
     is_export = any(_LOGO.fullmatch(line.strip()) for line in visible[:20])
     lists = find_source_lists(lines, visible)
@@ -132,11 +136,18 @@ def _with_sources(lines: Sequence[str], visible: Sequence[str]) -> Iterator[Turn
         # An export's turn with no sources has no list to close it, and shows only as a number skipped.
         breaks = max(number - previous - 1, 0) if sources.entries else len(lines)
         pieces = _pieces(lines[start:end], visible[start:end], breaks if is_export else 0, is_export=is_export)
-        if not (is_export or sources.engine) and (cut := last_answer_start(pieces[-1].text, sources)):
-            whole = pieces.pop()
-            pieces += (replace(whole, text=_trimmed(each.split("\n"))) for each in (whole.text[:cut], whole.text[cut:]))
+        if may_be_joined and not (is_export or sources.engine):
+            pieces[-1:] = _parted(pieces[-1], sources)
         pieces[-1].sources = sources
         yield from pieces
+
+
+def _parted(turn: Turn, sources: Sources) -> list[Turn]:
+    cut, doubt = last_restart(turn.text, sources)
+    texts = [_trimmed(each.split("\n")) for each in (turn.text[:cut], turn.text[cut:])] if cut else [turn.text]
+    parts = [replace(turn, text=text, gaps=[]) for text in texts]
+    parts[-1].gaps += [doubt] if doubt else []
+    return parts
 
 
 def _turn_number(sources: Sources) -> int | None:
