@@ -1,0 +1,170 @@
+"""What the user is asked where the columns that were taken may not be an AI's answers and their sources."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from citelens.readers.table_choices import listed
+from citelens.readers.tables import dates
+from citelens.readers.tables.headings import (
+    LOOSE,
+    SURE,
+    Meaning,
+    engine_in,
+    meanings,
+    words_of,
+)
+from citelens.readers.tables.sample import Sample, is_own_address
+from citelens.readers.tables.source_cells import has_address, sources_in
+from citelens.readers.tables.values import flag, kind_of_use, words
+
+_OF_RANKINGS = {"clicks", "impressions", "ctr", "search volume", "volume", "traffic", "cpc"}
+_SEARCH_ENGINE = re.compile(r"(?:google|bing|duck ?duck ?go|yahoo|baidu|yandex)(?: (?:com|search|web|serp|organic))*")
+_OF_TOTALS = re.compile(
+    r"times (?:cited|used)|(?:total|current) citations|citations? (?:count|share|rate|frequency)|share of citations"
+)
+_OF_CITING = re.compile(r"\b(?:cited|citations?|sources?|domains|references)\b")
+_ANSWERS_ADDRESS = re.compile(r"(?:answer|response|ai|chatbot) (?:url|link)s?")
+_OF_AN_ANSWER = ("id", "prompt", "engine", "model", "run", "answer")
+
+
+def check(sample: Sample) -> None:
+    _check_roles(sample)
+    _check_unused(sample)
+    _check_citing(sample)
+
+
+def _check_roles(sample: Sample) -> None:
+    """Asks where what was taken does not amount to answers, or would leave their sources out."""
+    taken = sample.taken
+    has_sources = "sources" in taken or "site" in taken
+    if "answer" not in taken and not has_sources and all(each.startswith("Column ") for each in sample.headings):
+        raise sample.question(
+            "answer", "The table has no row of headings. Which column, from “Column 1”, holds the answers?"
+        )
+    if "answer" not in taken and not has_sources:
+        raise sample.question("answer", f"No column is headed as answers or sources: {listed(sample.headings, 'and')}.")
+    if "answer" not in taken and "prompt" not in taken and "id" not in taken:
+        raise sample.question("prompt", "The table has sources, but no column is headed as prompts or answers.")
+    if sample.ranks.get("answer") == LOOSE and has_sources and _varies_by_source(sample, taken["answer"][0]):
+        raise sample.question("answer", f"Does “{taken['answer'][0]}” hold the answers, or the sources' own text?")
+    if sample.ranks.get("answer") == LOOSE and not {"prompt", "engine", "model"} & set(taken):
+        raise sample.question("answer", f"Does “{taken['answer'][0]}” hold an AI's answers?")
+    # A report of search rankings has keywords and addresses too.
+    is_of_rankings = sample.ranks.get("prompt") == LOOSE or _OF_RANKINGS & set(map(words_of, sample.headings))
+    is_of_answers = not is_of_rankings or {"answer", "engine", "model", "cited", "shown"} & set(taken)
+    if not is_of_answers and sample.ranks.get("sources", sample.ranks.get("site", SURE)) != SURE:
+        raise sample.question("sources", "Which column holds the addresses that an AI answer cited?")
+    if not has_sources and "sources" not in sample.named:
+        linked = [each for each in sample.free() if _holds_links(sample, each)]
+        if linked and not any("://" in words(cell) for cell in sample.cells(taken["answer"][0])):
+            raise sample.question("sources", f"Are the addresses in {listed(linked)} the answers' sources?", linked)
+    if "date" in taken and "date" not in sample.named and has_sources and _dates_sources(sample, taken["date"][0]):
+        question = f"Does “{taken['date'][0]}” say when an answer was given? It differs for each of its sources."
+        raise sample.question("date", question, taken["date"])
+    if "date" not in taken and "date" not in sample.named:
+        for heading in sample.free():
+            if Meaning("date", SURE) in meanings(heading) and (cells := sample.cells(heading)):
+                raise sample.question("date", f"“{str(cells[0])[:40]}” in the column “{heading}” is not a whole date.")
+
+
+def _check_unused(sample: Sample) -> None:
+    """Asks where a column that was not taken casts doubt on those that were."""
+    taken, free = sample.taken, sample.free()
+    if "sources" in sample.named or "answer" in sample.named:
+        return
+    if "answer" not in taken and not {"id", "position", "date", "run", "cited"} & set(taken):
+        if totals := [each for each in free if _OF_TOTALS.fullmatch(words_of(each))]:
+            question = f"“{totals[0]}” sums up many answers. Does a column hold the sources of single ones?"
+            raise sample.question("sources", question)
+        texts = [each for each in free if {"answer", "response"} & set(words_of(each).split())]
+        texts = [each for each in texts if any(" " in words(cell) for cell in sample.cells(each))]
+        if texts and not {"engine", "model"} & set(taken):
+            raise sample.question("answer", f"Does {listed(texts)} hold an AI's answers?", texts)
+    for heading in free if "answer" not in taken else ():
+        is_answers = Meaning("answer", SURE) in meanings(heading)
+        if is_answers and any(isinstance(cell, list) for cell in sample.cells(heading)):
+            raise sample.question("answer", f"“{heading}” holds lists. Does a column hold one answer a row?")
+    if "sources" in taken:
+        # An audit can list the right source beside the one that the answer gave.
+        rivals = [each for each in free if _ANSWERS_ADDRESS.fullmatch(words_of(each)) and _holds_links(sample, each)]
+        if rivals and len(taken["sources"]) == 1:
+            both = [*taken["sources"], *rivals]
+            raise sample.question("sources", f"Which column holds the sources: {listed(both)}?", both)
+    elif "answer" in taken and not any("://" in words(cell) for cell in sample.cells(taken["answer"][0])):
+        is_one_site = "site" not in taken or len(set(map(str, sample.cells(taken["site"][0])))) == 1
+        named = [x for x in free if _OF_CITING.search(words_of(x)) and any(map(has_address, sample.cells(x)))]
+        if named and is_one_site and not all(is_own_address(cell) for x in named for cell in sample.cells(x)):
+            raise sample.question("sources", f"Are the sites in {listed(named)} the answers' sources?", named)
+
+
+def _check_citing(sample: Sample) -> None:
+    """Asks where rows of addresses may not say what an answer cited."""
+    taken = sample.taken
+    sources = taken.get("sources") or taken.get("site")
+    if not sources:
+        return
+    is_bare = not {"answer", "model", "cited", "shown"} & set(taken)
+    if is_bare and "engine" in taken and sample.ranks.get("sources", sample.ranks.get("site", SURE)) != SURE:
+        engines = (words(row.get(taken["engine"][0]))[:40] for row in sample.rows)
+        if plain := next((each for each in engines if _SEARCH_ENGINE.fullmatch(words_of(each))), None):
+            question = f"The rows of “{plain}” may be search rankings. Does a column hold what AI answers cited?"
+            raise sample.question("sources", question, sources)
+    if "cited" in taken and "cited" not in sample.named and _flags_answers(sample, taken["cited"][0], sources[0]):
+        question = f"Does “{taken['cited'][0]}” say whether each row's source was cited? It may be about your site."
+        raise sample.question("cited", question, taken["cited"])
+
+
+def check_engines(sample: Sample, columns: Mapping[str | None, Mapping[str, Sequence[str]]]) -> None:
+    """With columns for each engine, asks about addresses that would be left out."""
+    used = {name for each in columns.values() for names in each.values() for name in names}
+    bare = {engine for engine, each in columns.items() if "sources" not in each}
+    for heading in sample.free():
+        if heading not in used and engine_in(heading) in bare and _holds_links(sample, heading):
+            question = f"Are the addresses in “{heading}” an answer's sources? Read one engine's columns at a time."
+            raise sample.question("sources", question, [heading])
+
+
+def _flags_answers(sample: Sample, heading: str, sources: str) -> bool:
+    """Whether a no may be about the user's own site: in a tracker's "status", or alike in all an answer's rows."""
+    if len({each.reference.resolved().host for cell in sample.cells(sources) for each in sources_in(cell)}) < 2:
+        return False  # with one site, both readings are the same
+    roles = (each for each in _OF_AN_ANSWER if each != "answer" or "prompt" not in sample.taken)
+    context = [each for role in roles for each in sample.taken.get(role, ())]
+    answers: dict[str, list[bool]] = {}
+    key = ""
+    for row in sample.rows:
+        days = [(day or "")[:10] for x in sample.taken.get("date", ()) for day in dates.readings(words(row.get(x)))]
+        key = str((cells, days)) if any(cells := [row.get(each) for each in context]) else key
+        if has_address(row.get(sources)):
+            answers.setdefault(key, []).append(bool(flag(row.get(heading))))
+    if any(kind_of_use(cell) is False and "cited" not in words(cell).lower() for cell in sample.cells(heading)):
+        return False  # "retrieved" is said only of a source
+    is_of_answers = words_of(heading) == "cited status" or all(len(set(each)) == 1 for each in answers.values())
+    return is_of_answers and not all(map(all, answers.values()))
+
+
+def _dates_sources(sample: Sample, heading: str) -> bool:
+    """Days of publication would split an answer into one for each source."""
+    context, own = (
+        [x for role in roles for x in sample.taken.get(role, ())] for roles in (_OF_AN_ANSWER, ("position",))
+    )
+    own = own or sample.taken.get("sources") or sample.taken["site"]
+    answers: dict[str, list[tuple[str, str]]] = {}
+    for row in sample.rows:
+        day = next(filter(None, dates.readings(words(row.get(heading)))), "")[:10]
+        answers.setdefault(str([row.get(each) for each in context]), []).append((day, str(row.get(own[0]))))
+    rows = [(key, *row) for key, each in answers.items() if len(each) > 1 for row in each]
+    days, sources = {row[:2] for row in rows}, {row[::2] for row in rows}
+    is_spread = len(days) > len({row[0] for row in rows}) and 3 * len(days) > 2 * len(rows)
+    return is_spread and len(sources) == len(rows) and sample.has_one_source_a_row()
+
+
+def _varies_by_source(sample: Sample, heading: str) -> bool:
+    context = [each for role in ("prompt", "engine", "model", "date", "run") for each in sample.taken.get(role, ())]
+    texts: dict[str, str] = {}
+    pairs = ((str([row.get(each) for each in context]), words(row.get(heading))) for row in sample.rows)
+    return sample.has_one_source_a_row() and any(texts.setdefault(key, text) != text for key, text in pairs if text)
+
+
+def _holds_links(sample: Sample, heading: str) -> bool:
+    return any("://" in str(cell) and not is_own_address(cell) for cell in sample.cells(heading))
