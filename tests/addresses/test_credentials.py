@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from urllib.parse import quote
 
 import pytest
 from hypothesis import given
@@ -43,6 +44,8 @@ def test_a_record_stored_with_them_exports_none(name):
         "https://example.com/sheet?key=A1&token=b",
         "https://example.com/?to=a@example.org",
         "https://example.com/books?id=7&sig=ACfU3&signature=mozart",
+        "https://example.com/go?u=https%3A%2F%2Fexample.org&to=ann%40example.net",
+        "https://example.com/go?u=https%3A%2F%2Fexample.org%2F%40ann%3Fkey%3DA1%26sig%3D2",
     ],
 )
 def test_what_names_a_page_stays(url):
@@ -102,3 +105,24 @@ def test_a_providers_key_is_kept_nowhere(given_input):
 def test_words_that_only_begin_like_a_key_stay():
     text = "See sk-hynix-posts-record-profit-in-2026 and xai-raises-20-billion. Send Bearer YOUR_API_KEY."
     assert read(text).answers[0].text == text
+
+
+@pytest.mark.parametrize("encodings", [0, 1, 2])
+@pytest.mark.parametrize(
+    ("target", "rest"),
+    [
+        (f"https://ann:{SECRET}@example.org/desk", "https://example.org/desk"),
+        (f"https://example.org/?api_key={SECRET}&day=2", "https://example.org/?day=2"),
+        (f"https://example.org/?key=AIza{SECRET}0123456789abcdef&day=2", "https://example.org/?day=2"),
+        (f"https://example.org/f?AWSAccessKeyId={SECRET}&Signature=a%2B{SECRET}&day=2", "https://example.org/f?day=2"),
+    ],
+)
+def test_an_address_inside_another_loses_them_too(target, rest, encodings):
+    for _ in range(encodings):
+        target, rest = quote(target, safe=""), quote(rest, safe="")
+    wrapper = "https://example.com/go?u={}&n=1".format
+    text = f"Book at {wrapper(target)} today."
+    record = read(text, wrapper(target))
+    assert SECRET not in record.to_json()
+    assert (record.origin.url, record.answers[0].sources[0].url) == (wrapper(rest), wrapper(rest))
+    assert len(record.answers[0].text) == len(text)

@@ -1,8 +1,10 @@
 """Passwords and keys, in addresses or on their own, which a record must not carry to whoever it is sent to."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import fields, replace
 from typing import Any
+from urllib.parse import unquote
 
 from citelens.record import Record
 from citelens.record.parts import Part
@@ -34,6 +36,13 @@ _ORIGIN_KEY = re.compile(
     re.IGNORECASE,
 )
 _PARTS = re.compile(r"([^/?#]*//)(?:[^/\\?#]*@)?([^?#]*)(?:\?([^#]*))?(?:#(.*))?", re.DOTALL)
+# An address inside another, plain or percent-encoded, as wrappers and sign-in pages hold one.
+_INNER = re.compile(r"[^?&#;]++")
+_ESCAPE = re.compile(r"%[2-7][0-9A-Fa-f]|.", re.DOTALL)
+_ESCAPED_MARK = re.compile(r"%(?:25)*+(?:3[DF]|40)", re.IGNORECASE)
+_INNER_USER = re.compile(f"{_USER}@")
+_PAIR = re.compile(r"(?<=[?&#;])([\w-]++)(=[^\s?&#\"<>()\[\]|]++)&?")
+_MOST_ENCODINGS = 3
 _ADDRESS_FIELDS = ("url", "redirect", "link", "final_url")
 
 
@@ -49,7 +58,8 @@ def without_credentials(record: Record) -> Record:
         texts += (each.visit.final_url for each in answer.sources if each.visit)
     joined = "\n".join(filter(None, texts))
     has_key = any(start in joined for start in _KEY_STARTS) and _KEY.search(joined)
-    if not has_key and not (_MAY_HOLD.search(joined) and _ADDRESS.sub(_starred, joined) != joined):
+    may_hold = _MAY_HOLD.search(joined) or _ESCAPED_MARK.search(joined)
+    if not has_key and not (may_hold and _ADDRESS.sub(_starred, joined) != joined):
         return record
     cleaned: Record = _clean(record)
     return cleaned
@@ -68,7 +78,8 @@ def _clean(value: Any, name: str = "") -> Any:
 
 
 def _starred(address: re.Match[str]) -> str:
-    return (_IN_PRESIGNED if _PRESIGNED.search(address[0]) else _IN_ADDRESS).sub(_stars, address[0])
+    url = (_IN_PRESIGNED if _PRESIGNED.search(address[0]) else _IN_ADDRESS).sub(_stars, address[0])
+    return _without(url, set(_encoded_secrets(url, _SOURCE_KEY)), "*")
 
 
 def _stars(secret: re.Match[str]) -> str:
@@ -87,4 +98,26 @@ def _cleared(url: str, secret_key: re.Pattern[str]) -> str:
         safe = [pair for pair in named if not _KEY.fullmatch(pair.partition("=")[2])]
         return mark + "&".join(safe) if safe else ""
 
-    return parts[1] + parts[2] + kept("?", parts[3]) + kept("#", parts[4])
+    url = parts[1] + parts[2] + kept("?", parts[3]) + kept("#", parts[4])
+    return _without(url, {*_secrets(url, secret_key), *_encoded_secrets(url, secret_key)}, "")
+
+
+def _without(url: str, offsets: set[int], filler: str) -> str:
+    return "".join(filler if at in offsets else char for at, char in enumerate(url)) if offsets else url
+
+
+def _secrets(url: str, secret_key: re.Pattern[str]) -> Iterator[int]:
+    """The offsets of their characters, wherever in the address they are."""
+    keys = (secret_key, _PRESIGNED_KEY) if _PRESIGNED.search(url) else (secret_key,)
+    pairs = _PAIR.finditer(url)
+    secret = (pair for pair in pairs if any(key.fullmatch(pair[1]) for key in keys) or _KEY.match(pair[2][1:]))
+    for found in (*_INNER_USER.finditer(url), *secret):
+        yield from range(*found.span())
+
+
+def _encoded_secrets(url: str, secret_key: re.Pattern[str], depth: int = _MOST_ENCODINGS) -> Iterator[int]:
+    for inner in _INNER.finditer(url) if depth and _ESCAPED_MARK.search(url) else ():
+        letters = list(_ESCAPE.finditer(url, *inner.span()))
+        decoded = "".join(unquote(each[0]) for each in letters)
+        for at in (*_secrets(decoded, secret_key), *_encoded_secrets(decoded, secret_key, depth - 1)):
+            yield from range(*letters[at].span())
