@@ -1,6 +1,7 @@
 """An input as it was handed over, with what the user said of it. Each view of it is worked out once."""
 
 import io
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from citelens.readers.table_choices import NO_CHOICES, Choices
 from citelens.record.errors import InputError
 
 HEAD = 20_000  # bytes or characters that a mark may look at for nothing
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}+[mK]")  # as a terminal's log has them
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class Given:
     @cached_property
     def text(self) -> str:
         """Raises `InputError` for bytes that are no text."""
-        return decode(self.content) if isinstance(self.content, bytes) else self.content.lstrip("\ufeff")
+        text = decode(self.content) if isinstance(self.content, bytes) else self.content.lstrip("\ufeff")
+        return _COLOUR.sub("", text)
 
     @cached_property
     def members(self) -> frozenset[str]:

@@ -103,7 +103,10 @@ class Wire:
             data, self._data = "\n".join(self._data), []
             if (value := parsed(data)) is not None:
                 yield from self._intact(value)
-            elif data[0] in "{[":
+            elif data[0] != "{" and (prefixed := _glued(data)):  # a log's time or mark stands before "data:"
+                for each in prefixed:
+                    yield from self._intact(each)
+            elif data[0] in "{[" or '{"' in data:
                 self.damaged += self._broken
                 self._broken = True
 
