@@ -190,4 +190,5 @@ def test_no_report_or_export_replaces_a_file_that_was_added(cli):
 def test_lists_of_keywords_and_addresses_are_skipped(cli):
     put("in/keywords.txt", "best bike\nbest helmet\ncheap lock\n")
     put("in/pages.txt", "https://a.com/x\nhttps://b.com/y\n")
-    assert cli("add", "in", "--engine", "chatgpt").startswith("0 answers added, 2 inputs skipped")
+    assert cli("add", "in", "--engine", "chatgpt").startswith("0 answers added, 1 input skipped")
+    assert "pages.txt" in cli("library", "failures")

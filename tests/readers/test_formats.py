@@ -101,6 +101,10 @@ SAMPLES = {
         f"[09:00, 4.3.2026] Ann: When?\n[09:01, 4.3.2026] Bo: {FERRY}",
     ],
     "robots.txt": [f"# Be kind to the site\nUser-agent: *\nDisallow: /desk\n\nSitemap: {FERRY}.xml\n"],
+    "a Git LFS pointer to a file that was not downloaded": ["version https://git-lfs.github.com/spec/v1\nsize 9\n"],
+    "a file of subtitles": ["WEBVTT\n\n00:01.000 --> 00:02.000\nTea", "1\r\n00:00:01,000 --> 00:00:02,000\r\nTea"],
+    "a patch": [f"--- a/x.md\n+++ b/x.md\n@@ -1 +1 @@\n+{TEXT}"],
+    "a Python traceback": ['Traceback (most recent call last):\n  File "x.py", line 1\nKeyError: 3\n'],
     "an HTML report by Citelens": [exported("html")],
     "a Re-cite by Citelens": [exported("recited")],
     "a page audit by Citelens": ["# Page audit: Ferries\n\n- Page: example.com\n", '{"format": "citelens-audit/1"}'],
@@ -154,8 +158,10 @@ def test_an_export_reads_back_or_is_refused_by_name(name):
         (CURL + REPLY).replace("\n", "\r"),
         COMMAND + REPLY,
         f"Request headers\nAuthorization: Bearer {KEY}\n\nThe reply of 4 March:\n{STREAM}",
+        "# capture\n\n"
+        + STREAM.replace("data: {", "\x1b[32mdata:\x1b[0m {").replace("sails", "\x1b[1;31m\x1b[Ksails\x1b[m"),
     ],
-    ids=["curl", "indented", "stream", "meter", "CR", "command", "notes"],
+    ids=["curl", "indented", "stream", "meter", "CR", "command", "notes", "colours"],
 )
 def test_a_log_gives_its_reply_and_no_key(log):
     record = citelens.read(log)
@@ -176,6 +182,11 @@ def test_a_log_gives_its_reply_and_no_key(log):
         (f"<rss>\n<item>\n<link>{FERRY}</link>\n</item>\n</rss>", "looks like XML"),
         (f"import httpx\n\n# Get the times\nreply = httpx.get('{FERRY}')\nprint(reply.json()[1])\n", "program code"),
         (f"API_KEY={KEY}\nBASE_URL={FERRY}\n", "program code or settings"),
+        (f"{FERRY}\r\n{FERRY}/fares\r\n", "a list of addresses"),
+        (f"# To check\n- {FERRY}, example.org/tides\n", "a list of addresses"),
+        (f"**Sources:**\n[1] {FERRY}", "a list of addresses"),
+        ("ann@example.com\nbo@example.com\ncy@example.org", "a list of mail addresses"),
+        ("1.5\n2\n3\n", "a list of numbers"),
         ("VGhlIGZlcnJ5" * 20, "encoded data"),
         (zipped("content.xml"), "OpenDocument"),
         (b"SQLite format 3\0\x10\0", "SQLite"),
@@ -186,6 +197,18 @@ def test_what_is_no_answer_is_refused(text, cause):
     with pytest.raises(citelens.InputError, match=cause) as refusal:
         citelens.read(text)
     assert KEY not in str(refusal.value)
+
+
+def test_a_list_of_addresses_is_an_answer_if_the_user_says_where_it_is_from():
+    assert len(citelens.read(f"{FERRY}\n{FERRY}/fares", "https://claude.ai/chat/1").answers[0].citations) == 2
+
+
+@pytest.mark.parametrize("before", ["09:00:01 ", "[09:00:01] ", "< "])
+def test_an_event_behind_a_logs_prefix_is_read_or_missed_aloud(before):
+    opening = f"data: {json.dumps({**CHUNK, 'choices': [{'delta': {'role': 'assistant', 'content': ''}}]})}\n\n"
+    assert citelens.read(opening + before + STREAM).answers == citelens.read(STREAM).answers
+    record = citelens.read(f'{opening}{before}data: {{"choices": [\n\n{STREAM}')
+    assert [gap.kind for gap in record.gaps] == ["unknown_markup"]
 
 
 def test_the_pasted_source_of_a_mail_is_decoded():

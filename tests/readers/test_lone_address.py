@@ -41,8 +41,8 @@ def test_any_lone_address_is_no_answer(path, form):
 @pytest.mark.parametrize(
     ("text", "count"),
     [
-        ("https://a.example/\nhttps://b.example/", 2),
-        ("https://a.example/\nhttps://chatgpt.com/share/6a1b", 2),
+        ("These two sell it:\nhttps://a.example/\nhttps://b.example/", 2),
+        ("- Leaf: https://a.example/\n- Bud: https://chatgpt.com/share/6a1b", 2),
         ("Tea is a leaf: https://leaf.example/", 1),
         ("[Tea](https://leaf.example/)", 1),
         ("It costs $20: https://claude.ai/pricing", 1),
@@ -51,5 +51,5 @@ def test_any_lone_address_is_no_answer(path, form):
         ("Tea is a leaf. " * 20 + "https://claude.ai/share/6a1b", 1),
     ],
 )
-def test_lists_and_short_answers_are_still_read(text, count):
+def test_short_answers_are_still_read(text, count):
     assert len(citelens.read(text).answers[0].citations) == count

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from citelens.native import tables
-from citelens.readers import exports, replies
+from citelens.readers import copied, exports, replies
 from citelens.readers.api.wire import looks_like_sse
 from citelens.readers.formats import FORMATS
 from citelens.readers.intake import MAX_INPUT, is_json
@@ -106,7 +106,7 @@ def _folder(folder: Path, output: Path | None, skipped: list[Skipped]) -> Iterat
             path = Path(parent, name)
             if name.startswith(".") or path.resolve() == written:
                 continue
-            if path.suffix.lower() not in SUFFIXES:
+            if path.suffix.lower() not in SUFFIXES or _is_list(path):
                 skipped.append(Skipped(str(path)))
             elif _is_result(path):
                 exported.append(path)
@@ -129,6 +129,12 @@ def start_of(path: Path) -> str:
             with path.open("rb") as file:
                 return file.read(_MARKED).decode("utf-8-sig", "replace")
     return ""
+
+
+def _is_list(path: Path) -> bool:
+    """Of addresses, as is often kept beside the answers. Of a long file, the reader tells."""
+    start = start_of(path) if path.suffix.lower() == ".txt" else ""
+    return 0 < len(start.encode()) < _MARKED // 2 and copied.bare_list(start) is not None
 
 
 def _is_result(path: Path) -> bool:

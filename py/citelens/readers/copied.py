@@ -4,11 +4,13 @@ import binascii
 import re
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
+from citelens.addresses import sites
 from citelens.readers.given import Given
 from citelens.readers.lone_address import refuse_lone_address
 from citelens.readers.text import read_text
-from citelens.record import Record
+from citelens.record import Gap, Record
 from citelens.record.errors import InputError
 
 MAX_TEXT = 20_000_000  # characters
@@ -41,6 +43,20 @@ _OF_QUOTED_PRINTABLE = re.compile(
     r"(?m)[?&][\w.-]{1,40}+=3D|=[C-F][0-9A-F]=[89AB][0-9A-F]|=20\r?$|^.{68,75}=\r?\n(?!http)(?=[^\[\s\d*-])"
 )
 
+_MOST_ITEMS = 1000  # lines
+_LIST_HEADING = re.compile(
+    r"(?i)\A(?:(?:#.{0,80}+|\W{0,4}(?:\w++ )?(?:sources|references|citations|links|urls|domains|sites)\b[\w :*]{0,20}+)"
+    r"[\r\n]\s*+){1,5}+"
+)
+_BULLET = re.compile(r"\A(?:[-*+•]\s|\d{1,4}[.)]\s|\[\^?\d{1,4}\]:?)\s*+")
+_BETWEEN_ITEMS = re.compile(r"[,;]?\s++|[,;]$")
+_WEB_ADDRESS = re.compile(r"""[<"']?https?://[^\s\u3000-\u303f\uff00-\uffef]++""")
+_ITEMS = {"mail addresses": re.compile(r"[\w.+-]++@[\w.-]++"), "numbers": re.compile(r"[-+]?\d[\d.,]*+")}
+_TABLE_INSIDE = Gap(
+    kind="joined_answers",
+    detail="A table of prompts and answers was read as part of one answer. For an answer from each row, give it alone.",
+)
+
 
 class NotProseError(InputError):
     pass
@@ -55,7 +71,28 @@ def has_signs(text: str) -> bool:
 def read(given: Given) -> list[Record]:
     if len(given.text) > MAX_TEXT:
         raise InputError(f"The text is larger than the limit of {MAX_TEXT // 1_000_000} MB.")
-    return [read_text(_unquoted(given.text), given.url, given.captured_at)]
+    if not given.url and (kind := bare_list(given.text)):
+        raise NotProseError(f"The input is a list of {kind}, not an answer. Give the answer's text too.")
+    record = read_text(_unquoted(given.text), given.url, given.captured_at)
+    return [replace(record, gaps=(*record.gaps, _TABLE_INSIDE)) if _holds_runs(given.text) else record]
+
+
+def bare_list(text: str) -> str | None:
+    """What its items are, if it has no words but a heading such as "Sources" and comments."""
+    body = _LIST_HEADING.sub("", text[:_WEIGHED].lstrip())
+    lines = [line for each in body.splitlines() if (line := _BULLET.sub("", each.strip()))]
+    items = [item for line in lines[:_MOST_ITEMS] for item in _BETWEEN_ITEMS.split(line) if item]
+    if len(items) < 1 + (body == text.lstrip()):
+        return None
+    if all(_WEB_ADDRESS.fullmatch(each) or sites.as_host(each.partition("/")[0]) for each in items):
+        return "addresses"
+    return next((kind for kind, item in _ITEMS.items() if len(lines) > 2 and all(map(item.fullmatch, items))), None)
+
+
+def _holds_runs(text: str) -> bool:
+    from citelens.readers.tables.delimited import markdown_runs
+
+    return "|" in text and any(markdown_runs(_FENCED.sub("", text[:_WEIGHED])))
 
 
 def _unquoted(text: str) -> str:

@@ -27,6 +27,12 @@ _SAID = rf"\n{_MESSAGE}[^:\n]{{1,40}}: "
 _CHAT_LOG = re.compile(rf"\s*+{_MESSAGE}(?s:.*?){_SAID}")
 _ROBOTS = re.compile(r"(?i)(?=(?:\s*+#.*+|\s*+sitemap:.*+)*+\s*+user-agent:)(?:\s*+(?:#|[a-z-]++ ?:).*+)++\s*+")
 _PYTHON_REPR = re.compile(r"\s*+\[?\{'\w+': ")
+_OPENINGS = {
+    "a Git LFS pointer to a file that was not downloaded": r"version https://git-lfs\.github\.com/spec/",
+    "a file of subtitles": r"WEBVTT\b|\d++\s++\d\d:\d\d:\d\d,\d{3} --> ",
+    "a patch": r"diff --git a/|--- \S.*+\s++\+\+\+ \S.*+\s++@@ ",
+    "a Python traceback": r"Traceback \(most recent call last\):\s++File ",
+}
 
 
 class Format(NamedTuple):
@@ -53,6 +59,11 @@ def _refused(cause: str) -> Reader:
 
 def _export(export: exports.Export) -> Format:
     return Format(export.name, lambda given: export.opens(given.text), _refused(export.cause))
+
+
+def _opening(name: str, pattern: str) -> Format:
+    opens = re.compile(rf"\s*+(?:{pattern})")
+    return Format(name, lambda given: opens.match(given.text), _refused(f"The input is {name}, not an answer."))
 
 
 def _is_table(given: Given) -> bool:
@@ -110,6 +121,7 @@ REFUSED = (
         lambda given: _ROBOTS.fullmatch(given.text) and re.search(r"(?i)allow ?:", given.text),
         _refused("The input is a site's robots.txt, not an answer."),
     ),
+    *(_opening(name, pattern) for name, pattern in _OPENINGS.items()),
 )
 # Known by how they open.
 TEXTS = (

@@ -21,7 +21,7 @@ _CLAUSES: dict[GapKind, str] = {
     "failed_search": "a search failed",
     "failed_reply": "the provider sent an error",
     "not_fetched": "an answer was not fetched",
-    "joined_answers": "may be two answers with one source list",
+    "joined_answers": "may be several answers read as one",
 }
 
 

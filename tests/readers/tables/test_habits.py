@@ -48,7 +48,7 @@ def test_an_address_that_was_cut_to_a_width_gives_only_its_site():
     ("heading", "cell"), [("citations", "character(0)"), ("sources", "set()"), ("reference", "It sails twice a day.")]
 )
 def test_what_is_no_source(heading, cell):
-    (answer,) = answers(["question", "response", heading], ["When?", "Twice.", cell])
+    (answer,) = answers(["prompt", "response", heading], ["When?", "Twice.", cell])
     assert (answer.citations, answer.gaps) == ((), ())
 
 
@@ -221,6 +221,11 @@ def test_runs_are_told_apart_but_not_by_a_rows_own_id(heading, cells, counts):
         (f'<p>Twice<a href="#n">[1]</a>.<!-- a > b --></p><p>[1] <{FERRY}></p>', "Twice."),
         (f"Twice.<br><br>At ebb [1].<br><br>[1] {FERRY}", "Twice.\n\nAt ebb."),
         (f"Write <p> or <br> there [1].\n\n[1] {FERRY}", "Write <p> or <br> there."),
+        (
+            f'It sails <b>twice</b> &amp; <i>on time</i>, says <a href="{FERRY}">Ann</a>.',
+            "It sails **twice** & on time, says Ann.",
+        ),
+        (f"<strong>Write</strong> `<b>x</b> &amp;` or <b> [1].\n\n[1] {FERRY}", "**Write** `<b>x</b> &amp;` or <b>."),
     ],
 )
 def test_an_answer_that_was_saved_as_html(cell, text):
@@ -248,6 +253,80 @@ def test_a_search_engines_ranks_are_not_taken_for_citations():
         answers(["query", "engine", "rank", "url"], *rows)
     assert len(answers(["query", "engine", "rank", "url"], *rows, columns={"sources": "url"})) == 2
     assert len(answers(["query", "engine", "rank", "cited url"], *rows)) == 2
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [
+            ["Keyword", "Search Volume", "URL", "Position Type"],
+            ["ferry", "90", FERRY, "AI overview"],
+            ["ebb", "9", TIDES, "Organic"],
+        ],
+        [["Keyword", "AI Overview", "Volume", "URL"], ["ferry", "TRUE", "90", FERRY]],
+        [["Keyword", "Search engine", "Rank", "URL"], ["ferry", "Google Mobile", "3", FERRY]],
+        [["query", "rank", "title", "link"], ["ferry", "1", "Times", FERRY]],
+    ],
+    ids=["kinds", "beside an overview", "a tracker's engine", "results"],
+)
+def test_a_report_of_rankings_is_asked_about(table):
+    with pytest.raises(citelens.InputError, match="may be search rankings"):
+        answers(*table)
+
+
+def test_a_query_with_only_rankings_is_no_answer():
+    rows = [
+        ["ferry", FERRY, "AI overview"],
+        ["ferry", FARES, "Paid"],
+        ["ebb", TIDES, "Organic"],
+        ["ebb", FARES, "People also ask"],
+    ]
+    record = citelens.read(as_csv([["query", "url", "type"], *rows]))
+    assert [(each.prompt, cited(each)) for each in record.answers] == [("ferry", [("", FERRY)])]
+    assert ([each.prompt for each in record.unanswered], [gap.kind for gap in record.gaps]) == (
+        ["ebb"],
+        ["not_fetched"],
+    )
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [["Respondent ID", "Question", "Response"], ["1", "What could be better?", "More ferries."]],
+        [["Agent", "Question", "Reply"], ["Ann", "Where is my bag?", "On the ferry."]],
+        [["title", "url", "article"], ["Times", FERRY, "The ferry sails twice a day."]],
+    ],
+    ids=["survey", "help desk", "articles"],
+)
+def test_answers_that_show_no_sign_of_an_ai_are_asked_about(table):
+    with pytest.raises(citelens.InputError, match="hold an AI's answers"):
+        answers(*table)
+    assert answers(*table, columns={"answer": table[0][-1]})[0].text == table[1][-1]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [["Question", "AI response"], ["When?", "Twice."]],
+        [["Question", "Answer", "Engine"], ["When?", "Twice.", "Phind"]],
+        [["Question", "Answer", "Sources"], ["When?", "Twice.", ""]],
+        [["Question", "Answer"], *[[f"Why {number}?", "Tides."] for number in range(40)], ["When?", f"See {FERRY}"]],
+        [["query", "rank", "url", "AI tool"], ["ferry", "1", FERRY, "Phind"]],
+    ],
+)
+def test_one_sign_of_an_ai_is_enough(table):
+    assert len(answers(*table)) == len(table) - 1
+
+
+def test_a_markdown_table_amid_prose():
+    table = (
+        f"| Prompt | Engine | Answer |\n|-|-|-|\n| When? | Gemini | [Twice]({FERRY}). |\n| Why? | Claude | Tides. |\n"
+    )
+    record = citelens.read(f"# March\n\nI asked these on Monday, at noon.\n\n{table}\nMore, next week.\n")
+    assert (record.answers, record.gaps) == (citelens.read(table).answers, ())
+    for text in (f"Try these [1]:\n\n{table}\n[1] {TIDES}", f"## May\n{table}\n## June\n{table}"):
+        record = citelens.read(text)
+        assert (len(record.answers), [gap.kind for gap in record.gaps]) == (1, ["joined_answers"])
 
 
 def test_a_markdown_table_of_prompts_and_answers():

@@ -56,7 +56,7 @@ TWO_SHEETS = as_workbook(
         ),
         (TWO_SHEETS, "“March” or “May”.*--sheet", {"sheet": "may"}, lambda answer: answer.text == "Twice."),
         (
-            as_workbook(Answers=[["no", "answer"], [1, "Twice."]], Cited=[["no", "url"], [1, FERRY]]),
+            as_workbook(Answers=[["no", "AI answer"], [1, "Twice."]], Cited=[["no", "url"], [1, FERRY]]),
             "Sheets are not joined",
             {"sheet": "Answers"},
             lambda answer: answer.text == "Twice.",

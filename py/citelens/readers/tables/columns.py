@@ -29,8 +29,8 @@ class Layout(NamedTuple):
     engine: str | None = None
 
 
-def layouts_of(headings: list[str], sample: Sequence[Row], named: Mapping[str, str]) -> list[Layout]:
-    chooser = _Chooser(headings, sample, named)
+def layouts_of(headings: list[str], sample: Sequence[Row], named: Mapping[str, str], name: str) -> list[Layout]:
+    chooser = _Chooser(headings, sample, named, name)
     engines = [] if {"answer", "sources"} & set(named) else chooser.engines()
     for role in ROLES:
         if not (engines and role in ("answer", "sources", "site", "engine", "cited", "position", "title")):
@@ -49,7 +49,7 @@ def layouts_of(headings: list[str], sample: Sequence[Row], named: Mapping[str, s
 
 
 def column_for(role: str, headings: list[str], sample: Sequence[Row], named: str | None = None) -> str | None:
-    chooser = _Chooser(headings, sample, {} if named is None else {role: named})
+    chooser = _Chooser(headings, sample, {} if named is None else {role: named}, "")
     chooser.take(role)
     chooser.ask_about_ties()
     return next(iter(chooser.taken.get(role, ())), None)
@@ -61,8 +61,8 @@ def taken_in(layouts: Sequence[Layout]) -> dict[str, str]:
 
 
 class _Chooser(Sample):
-    def __init__(self, headings: list[str], sample: Sequence[Row], named: Mapping[str, str]) -> None:
-        super().__init__(headings, sample, named)
+    def __init__(self, headings: list[str], sample: Sequence[Row], named: Mapping[str, str], name: str) -> None:
+        super().__init__(headings, sample, named, name)
         self._ties: dict[str, list[str]] = {}
 
     def engines(self) -> list[str]:

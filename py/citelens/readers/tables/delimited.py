@@ -20,9 +20,10 @@ _ROWS = 60
 _LONGEST_TITLE = 300
 _CITES = re.compile(r"\[\^?\d{1,3}\]|\]\(http")
 _SOURCES = re.compile(r"""[\["']{0,2}https?://""")
-_RULE = re.compile(r":?-{3,}:?")  # under the headings of a Markdown table
+_RULE = re.compile(r"[-:\s]*-[-:\s]*+")  # under the headings of a Markdown table
 
-_MARKDOWN_TABLE = re.compile(r"\s*+(?:#.*+\s++)?(\|.*+)\n *+\|[-:| ]++(?:\s++\|.*+)++\s*+")
+_MARKDOWN_TABLE = re.compile(r"(?m)^ *+(\|.*+)\n *+\|[-:| ]++(?:\s++\|.*+)++")
+_OF_MORE_THAN_NOTES = re.compile(rf"(?m){_CITES.pattern}|://|^ *+\||\|\s*?$|```")
 
 
 class Dialect(NamedTuple):
@@ -68,15 +69,35 @@ def rows_of(lines: Iterable[str], dialect: Dialect) -> Iterator[list[str]]:
         raise InputError(f"The table {cause} in row {done + 1}.") from None
 
 
+def markdown_runs(text: str) -> Iterator[tuple[re.Match[str], set[str]]]:
+    """Each table of prompts and answers, with its roles. An answer can itself be a table of "Question" and "Answer"."""
+    for found in _MARKDOWN_TABLE.finditer(text):
+        headings = _markdown_cells(found[1])
+        roles = roles_in(headings, SURE)
+        is_of_runs = roles & {"engine", "model"} or {"prompt", "query"} & set(map(words_of, headings))
+        if is_of_runs and {"prompt", "answer"} <= roles:
+            yield found, roles
+
+
 def _is_markdown(head: str) -> bool:
-    """Nothing but a table of prompts and answers. An answer can itself be a table of "Question" and "Answer"."""
-    found = _MARKDOWN_TABLE.fullmatch(head)
+    """Under no more than a title; or amid notes that cite nothing, if it has engines or sources too."""
+    found, roles = next(markdown_runs(head), (None, set()))
     if not found:
         return False
-    headings = _markdown_cells(found[1])
-    roles = roles_in(headings, SURE)
-    is_of_runs = roles & {"engine", "model"} or {"prompt", "query"} & set(map(words_of, headings))
-    return bool(is_of_runs) and "prompt" in roles and "answer" in roles
+    notes = head[: found.start()] + head[found.end() :]
+    if re.fullmatch(r"\s*+(?:#.*+\s*+)?", notes):
+        return True
+    return bool(roles & {"engine", "model", "sources"}) and not _OF_MORE_THAN_NOTES.search(notes)
+
+
+def _markdown_rows(lines: Iterable[str]) -> Iterator[list[str]]:
+    has_begun = is_over = False
+    for number, line in enumerate(lines, 1):
+        is_row = line.lstrip().startswith("|")
+        if is_row and is_over:
+            raise InputError(f"The text has a second table, from line {number}. Give each table on its own.")
+        has_begun, is_over = has_begun or is_row, is_over or (has_begun and not is_row and bool(line.strip()))
+        yield _markdown_cells(line) if is_row else []
 
 
 def _markdown_cells(line: str) -> list[str]:
@@ -87,7 +108,7 @@ def _markdown_cells(line: str) -> list[str]:
 
 def _reader(lines: Iterable[str], dialect: Dialect) -> Iterator[list[str]]:
     if dialect == _MARKDOWN:
-        return map(_markdown_cells, lines)
+        return _markdown_rows(lines)
     return csv.reader(
         lines,
         delimiter=dialect.delimiter,
@@ -121,7 +142,7 @@ def _fit(rows: list[list[str]], delimiter: str, *, is_tight: bool) -> int:
     named = [each.strip() for each in headings if each.strip()]
     if len(named) < 2 or any(len(title := "".join(row)) > _LONGEST_TITLE or _CITES.search(title) for row in titles):
         return 0
-    if any(_RULE.fullmatch(cell.strip()) for row in body[:1] for cell in row) and delimiter == "|":
+    if delimiter == "|" and body and _RULE.fullmatch("".join(body[0])[:2000]):
         return 0
     whole = sum(len(row) == len(headings) for row in body)
     roles = roles_in(named)

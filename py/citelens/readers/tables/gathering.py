@@ -15,7 +15,7 @@ from citelens.readers.tables.headings import meanings, words_of
 from citelens.readers.tables.objects import SAMPLE
 from citelens.readers.tables.sheets import Row, Sheet
 from citelens.readers.tables.source_cells import has_address
-from citelens.readers.tables.values import Entry, is_blank, whole_number, words
+from citelens.readers.tables.values import Entry, is_blank, is_ranking, whole_number, words
 from citelens.record.errors import InputError
 
 # Takes each entry's key and JSON, and gives the entries of each key together, in the order of the keys' first rows.
@@ -164,7 +164,7 @@ class _Table:
                 entry[role] = value
         if self.is_own:
             return {**entry, "is_own": True} if own_table.is_row(entry) else None
-        if not entry or (self.sheet.is_grid and _is_footer(entry)) or entry.get("engine", "").lower() == "organic":
+        if not entry or (self.sheet.is_grid and _is_footer(entry)) or is_ranking(entry.get("engine")):
             return None
         if len(self._layouts) == 1 and "answer" in layout.columns and not entry.keys() & _OF_A_SOURCE:
             self._say_why_no_sources(row, entry)
@@ -252,5 +252,5 @@ def _table(sheet: Sheet, choices: Choices) -> _Table:
     if own_table.is_own(sheet.headings):
         return _Table(sheet, [Layout(own_table.columns_in(sheet.headings))], {})
     sample = list(islice(sheet.rows, SAMPLE))
-    layouts = layouts_of(sheet.headings, sample, choices.columns)
+    layouts = layouts_of(sheet.headings, sample, choices.columns, sheet.name)
     return _Table(sheet._replace(rows=chain(sample, sheet.rows)), layouts, choices.columns)

@@ -3,6 +3,8 @@
 import html
 import re
 
+from citelens.readers.text.verbatim import masked, verbatim_spans
+
 _BLOCKS = r"p|div|section|article|blockquote|[uo]l|table|h[1-6]|pre|body|html"
 _OPENS = re.compile(rf"<(?:{_BLOCKS}|li|span|!doctype)[\s>]", re.IGNORECASE)
 _CLOSES = re.compile(rf"</(?:{_BLOCKS})>\Z", re.IGNORECASE)
@@ -11,14 +13,16 @@ _TAG = re.compile(r"<(/?)([a-z][\w-]*+(?=[\s/>])|!(?:--[^<]*?--(?=>))?)(?:\"[^\"
 _BLOCK = re.compile(_BLOCKS)
 _UNSEEN = ("script", "style", "svg", "head", "template")
 _MARKS = {"b": "**", "strong": "**", "br": "\n", "hr": "\n\n", "code": "`", "pre": "\n```\n"}
+_STYLES = {"b": "**", "strong": "**", "code": "`"} | dict.fromkeys(("a", "i", "em", "u", "span", "mark", "font"), "")
+_ENTITY = re.compile(r"&(?!lt;|gt;)#?\w{2,8};")  # those two would make tags
 
 
 def without_tags(text: str) -> str:
-    """Markdown that holds a tag, or tells of one, is left as it is."""
+    """Markdown loses only the tags that style its words. One in code, or without its pair, is being told of."""
     is_wrapped = (_OPENS.match(text) and text.endswith(">")) or _CLOSES.search(text[-20:])
     if "```" in text or not is_wrapped:
         is_one_line = "\n" not in text and "`" not in text and _LINE_BREAK.search(text)
-        return re.sub(r"(?i)<br ?/?>", "\n", text) if is_one_line else text
+        return _unstyled(re.sub(r"(?i)<br ?/?>", "\n", text) if is_one_line else text)
     pieces = _TAG.split(text)
     out = [html.unescape(pieces[0])]
     lists: list[int | None] = []  # the last number of each open list
@@ -42,6 +46,35 @@ def without_tags(text: str) -> str:
             out.append(html.unescape(words if is_code else re.sub(r"\s+", " ", words)))
             is_fresh = is_fresh and not words
     return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m)^ (?! )| $", "", "".join(out))).strip()
+
+
+def _unstyled(text: str) -> str:
+    if "</" not in text:
+        return text
+    visible = masked(text, verbatim_spans(text))
+    opened: dict[str, list[re.Match[str]]] = {name: [] for name in _STYLES}
+    paired: list[re.Match[str]] = []
+    for tag in (each for each in _TAG.finditer(visible) if each[2].lower() in opened):
+        if not tag[1]:
+            opened[tag[2].lower()].append(tag)
+        elif opened[tag[2].lower()]:
+            paired += (opened[tag[2].lower()].pop(), tag)
+    if not paired:
+        return text
+    # Perplexity's export hides markers in a span, which the text's reader must see.
+    hidden = {at + end for at in range(0, len(paired), 2) for end in (0, 1) if "display:" in paired[at][0]}
+    kept = (tag for at, tag in enumerate(paired) if at not in hidden and tag[2].lower() != "a")
+    edits = [(*tag.span(), _STYLES[tag[2].lower()]) for tag in kept]
+    edits += ((*each.span(), html.unescape(each[0])) for each in _ENTITY.finditer(_TAG.sub(_blank, visible)))
+    pieces, done = list[str](), 0
+    for start, end, words in sorted(edits):
+        pieces += (text[done:start], words)
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def _blank(tag: re.Match[str]) -> str:
+    return " " * len(tag[0])
 
 
 def _mark(tag: re.Match[str], lists: list[int | None]) -> str:

@@ -5,20 +5,22 @@ from collections.abc import Mapping, Sequence
 
 from citelens.readers.table_choices import listed
 from citelens.readers.tables import dates
-from citelens.readers.tables.headings import (
-    LOOSE,
-    SURE,
-    Meaning,
-    engine_in,
-    meanings,
-    words_of,
-)
+from citelens.readers.tables.engines import engine_named
+from citelens.readers.tables.headings import LONGEST, LOOSE, SURE, Meaning, engine_in, meanings, words_of
 from citelens.readers.tables.sample import Sample, is_own_address
 from citelens.readers.tables.source_cells import has_address, sources_in
 from citelens.readers.tables.values import flag, kind_of_use, words
 
-_OF_RANKINGS = {"clicks", "impressions", "ctr", "search volume", "volume", "traffic", "cpc"}
-_SEARCH_ENGINE = re.compile(r"(?:google|bing|duck ?duck ?go|yahoo|baidu|yandex)(?: (?:com|search|web|serp|organic))*")
+_OF_RANKINGS = {"clicks", "impressions", "ctr", "search volume", "volume", "traffic", "cpc", "keyword difficulty"}
+_SEARCH_ENGINE = re.compile(r"(?:google|bing|duck ?duck ?go|yahoo|baidu|yandex)\b(?!.*\b(?:ai|llm|chat|answers?)\b)")
+_SEARCHED = re.compile(r"quer|search|such|^q$")
+_OF_AI = re.compile(
+    r"\b(?:ai|aio|ki|ia|llms?|rag|bot|chatbot|assistant|prompts?|generat\w++|completion|output|prediction|cited|citations?"
+    r"|grounding|retrieved|промпт|プロンプト|프롬프트)\b|提示词|引用"
+)
+_OF_A_MODELS_TEXT = re.compile(
+    r"(?m)\[\^?\d{1,3}[\],]|【|://|\*\*\w|^#{1,4} |^[-*] .*\n[-*] |\A\[?\s*+\{|<(?:p|li|div)\b"
+)
 _OF_TOTALS = re.compile(
     r"times (?:cited|used)|(?:total|current) citations|citations? (?:count|share|rate|frequency)|share of citations"
 )
@@ -29,6 +31,8 @@ _OF_AN_ANSWER = ("id", "prompt", "engine", "model", "run", "answer")
 
 def check(sample: Sample) -> None:
     _check_roles(sample)
+    _check_rankings(sample)
+    _check_author(sample)
     _check_unused(sample)
     _check_citing(sample)
 
@@ -49,11 +53,6 @@ def _check_roles(sample: Sample) -> None:
         raise sample.question("answer", f"Does “{taken['answer'][0]}” hold the answers, or the sources' own text?")
     if sample.ranks.get("answer") == LOOSE and not {"prompt", "engine", "model"} & set(taken):
         raise sample.question("answer", f"Does “{taken['answer'][0]}” hold an AI's answers?")
-    # A report of search rankings has keywords and addresses too.
-    is_of_rankings = sample.ranks.get("prompt") == LOOSE or _OF_RANKINGS & set(map(words_of, sample.headings))
-    is_of_answers = not is_of_rankings or {"answer", "engine", "model", "cited", "shown"} & set(taken)
-    if not is_of_answers and sample.ranks.get("sources", sample.ranks.get("site", SURE)) != SURE:
-        raise sample.question("sources", "Which column holds the addresses that an AI answer cited?")
     if not has_sources and "sources" not in sample.named:
         linked = [each for each in sample.free() if _holds_links(sample, each)]
         if linked and not any("://" in words(cell) for cell in sample.cells(taken["answer"][0])):
@@ -65,6 +64,47 @@ def _check_roles(sample: Sample) -> None:
         for heading in sample.free():
             if Meaning("date", SURE) in meanings(heading) and (cells := sample.cells(heading)):
                 raise sample.question("date", f"“{str(cells[0])[:40]}” in the column “{heading}” is not a whole date.")
+
+
+def _check_rankings(sample: Sample) -> None:
+    """A report of search rankings has queries and addresses too."""
+    taken = sample.taken
+    if {"answer", "model"} & set(taken) or sample.ranks.get("sources", sample.ranks.get("site", SURE)) == SURE:
+        return
+    sources = taken.get("sources") or taken["site"]
+    engines = [words(cell)[:40] for heading in taken.get("engine", ()) for cell in sample.cells(heading, every=True)]
+    plain = [each for each in engines if _SEARCH_ENGINE.match(words_of(each)) and not engine_named(each)]
+    # Such a report lists one site's own pages, even where it says that an AI answer was shown or cited them.
+    is_report = _OF_RANKINGS & set(map(words_of, sample.headings))
+    if not is_report and {"cited", "shown"} & set(taken):
+        return
+    if plain:
+        question = f"The rows of “{plain[0]}” may be search rankings. Does a column hold what AI answers cited?"
+        raise sample.question("sources", question, sources)
+    is_ranked = "position" in taken and any(_SEARCHED.search(words_of(each)) for each in taken.get("prompt", ()))
+    if not engines and (is_report or sample.ranks.get("prompt") == LOOSE or (is_ranked and not _names_ai(sample))):
+        question = "The rows may be search rankings. Which column holds the addresses that an AI answer cited?"
+        raise sample.question("sources", question)
+
+
+def _check_author(sample: Sample) -> None:
+    """Surveys, quizzes and help desks have questions and answers too, and a list of articles has texts and links."""
+    taken = sample.taken
+    if "answer" not in taken or sample.named or {"engine", "model"} & set(taken) or _names_ai(sample):
+        return
+    heading = taken["answer"][0]
+    is_asked = "prompt" in taken or Meaning("answer", SURE) in meanings(heading)
+    is_searched = any(_SEARCHED.search(words_of(each)) for each in taken.get("prompt", ()))
+    if is_searched or sample.ranks.get("sources") == SURE or (is_asked and {"sources", "site"} & set(taken)):
+        return
+    if not any(_OF_A_MODELS_TEXT.search(words(cell)) for cell in sample.cells(heading, every=True)):
+        question = f"Does “{heading}” hold an AI's answers? The table shows no engine and no citation."
+        raise sample.question("answer", question)
+
+
+def _names_ai(sample: Sample) -> bool:
+    names = (*sample.headings, sample.name)
+    return any(_OF_AI.search(words_of(each[:LONGEST])) or engine_in(each) for each in names)
 
 
 def _check_unused(sample: Sample) -> None:
@@ -103,12 +143,6 @@ def _check_citing(sample: Sample) -> None:
     sources = taken.get("sources") or taken.get("site")
     if not sources:
         return
-    is_bare = not {"answer", "model", "cited", "shown"} & set(taken)
-    if is_bare and "engine" in taken and sample.ranks.get("sources", sample.ranks.get("site", SURE)) != SURE:
-        engines = (words(row.get(taken["engine"][0]))[:40] for row in sample.rows)
-        if plain := next((each for each in engines if _SEARCH_ENGINE.fullmatch(words_of(each))), None):
-            question = f"The rows of “{plain}” may be search rankings. Does a column hold what AI answers cited?"
-            raise sample.question("sources", question, sources)
     if "cited" in taken and "cited" not in sample.named and _flags_answers(sample, taken["cited"][0], sources[0]):
         question = f"Does “{taken['cited'][0]}” say whether each row's source was cited? It may be about your site."
         raise sample.question("cited", question, taken["cited"])

@@ -16,7 +16,7 @@ from citelens.readers.tables import dates, own_table
 from citelens.readers.tables.drafts import draft_of, sources_of
 from citelens.readers.tables.engines import engine_named, engine_of
 from citelens.readers.tables.source_cells import Listed
-from citelens.readers.tables.values import Entry, flag
+from citelens.readers.tables.values import Entry, flag, is_ranking
 from citelens.readers.text.errors import is_error_message
 from citelens.record import Gap, Origin, Record, Unanswered, stored
 from citelens.record.errors import InputError
@@ -109,7 +109,7 @@ def _records(run: Run, number: int, origin: Origin) -> list[Record]:
         raise InputError(f"“{entry['date'][:40]}” is not a date that Citelens can read.")
     if len({*map(engine_named, re.split("[,;|]", entry.get("engine", "")))} - {None}) > 1:
         raise InputError(f"“{entry['engine'][:60]}” names several engines, so the row is not of one answer.")
-    if search := _unanswered(entry, engine or "unknown", origin, has_sources=any(listed for _, listed in run)):
+    if search := _unanswered(entry, engine or "unknown", origin, run):
         return [search]
     if _DATA.match(text):
         return _embedded(text, entry, origin)
@@ -131,7 +131,7 @@ def _records(run: Run, number: int, origin: Origin) -> list[Record]:
     return [make_record(origin, [draft])]
 
 
-def _unanswered(entry: Entry, engine: str, origin: Origin, *, has_sources: bool) -> Record | None:
+def _unanswered(entry: Entry, engine: str, origin: Origin, run: Run) -> Record | None:
     """Beside a search that showed no answer, addresses are its ordinary results."""
     text, is_shown = entry.get("answer", ""), flag(entry.get("shown"))
     said = entry.get("error") or text
@@ -140,7 +140,10 @@ def _unanswered(entry: Entry, engine: str, origin: Origin, *, has_sources: bool)
     )
     if _NONE_SHOWN.fullmatch(said) or (is_shown is False and not said):
         return make_record(origin, (), unanswered=[search])
-    if has_sources:
+    if not text and not is_shown and all(is_ranking(each.get("cited")) for each, _ in run):
+        gap = Gap(kind="not_fetched", count=1, detail="A query has only search rankings, which are no AI answer.")
+        return make_record(origin, (), [gap], unanswered=[replace(search, reason="not_fetched")])
+    if any(listed for _, listed in run):
         return None
     if is_error_message(text) or (not text and flag(said) is not False and said):
         gap = Gap(

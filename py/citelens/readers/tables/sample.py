@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from citelens.readers.lone_address import is_answers_address
 from citelens.readers.table_choices import ROLES, QuestionError, listed
@@ -29,7 +29,8 @@ _SCORE = re.compile(r"(?:not? )?(?:mention(?:ed)?|cited|present|absent|found|lis
 class Sample:
     """`named` is what the user said. `taken` and `ranks` fill as columns are chosen, which narrows the offers."""
 
-    def __init__(self, headings: list[str], sample: Sequence[Row], named: Mapping[str, str]) -> None:
+    def __init__(self, headings: list[str], sample: Sequence[Row], named: Mapping[str, str], name: str) -> None:
+        self.name = name  # the sheet's
         self.headings, self.rows, self.named = headings, [row.cells for row in sample], named
         self.taken: dict[str, list[str]] = {role: self._find(name) for role, name in named.items() if name}
         self.ranks: dict[str, int] = {}
@@ -42,8 +43,9 @@ class Sample:
                 return [(name, Meaning(role, SURE)) for name in kinds]
         return [(name, each) for name, each in offers if self._agrees(name, each)]
 
-    def cells(self, heading: str) -> list[Cell]:
-        return [cell for row in self.rows if not is_blank(cell := row.get(heading, ""))][:TRIED]
+    def cells(self, heading: str, *, every: bool = False) -> list[Cell]:
+        filled = (cell for row in self.rows if not is_blank(cell := row.get(heading, "")))
+        return list(islice(filled, None if every else TRIED))
 
     def free(self) -> list[str]:
         return [each for each in self.headings if not any(each in names for names in self.taken.values())]

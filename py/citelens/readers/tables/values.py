@@ -16,9 +16,14 @@ _NOTHING = re.compile(
 _YES = "1 1.0 1,0 true t yes y x ✓ ✔ ✅ used wahr ja vrai oui verdadero sí si sim vero да истина 是 はい 예"
 _NO = "0 0.0 0,0 false f no n ✗ ✘ ❌ unused falsch nein nee faux non falso não нет ложь 否 いいえ 아니오"
 # These say so under any heading, such as "type" or "status".
-_KINDS = dict.fromkeys(("cited", "citation", "inline", "inline citation", "ai overview"), True) | dict.fromkeys(
-    ("uncited", "not cited", "retrieved", "consulted", "search result", "search results", "organic"), False
+_CITED = ("cited", "citation", "inline", "inline citation", "ai overview")
+_RETRIEVED = ("uncited", "not cited", "retrieved", "consulted", "search result", "search results")
+# The other parts of a page of results, as rank trackers name them.
+_RANKINGS = (
+    *("organic", "organic result", "paid", "ad", "ads", "sponsored", "featured snippet", "people also ask"),
+    *("local pack", "image pack", "knowledge panel", "knowledge graph", "top stories", "sitelinks", "video carousel"),
 )
+_KINDS = dict.fromkeys(_CITED, True) | dict.fromkeys((*_RETRIEVED, *_RANKINGS), False)
 _FLAGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 
 
@@ -42,12 +47,16 @@ def with_line_breaks(text: str) -> str:
 
 
 def flag(cell: object) -> bool | None:
-    return _FLAGS.get(cell.lower(), kind_of_use(cell)) if isinstance(cell, str) and len(cell) < 16 else None
+    return _FLAGS.get(cell.lower(), kind_of_use(cell)) if isinstance(cell, str) and len(cell) < 17 else None
 
 
 def kind_of_use(cell: object) -> bool | None:
     """Whether it calls a source cited, or only retrieved."""
-    return _KINDS.get(cell.lower().replace("_", " ")) if isinstance(cell, str) and len(cell) < 16 else None
+    return _KINDS.get(cell.lower().replace("_", " ")) if isinstance(cell, str) and len(cell) < 17 else None
+
+
+def is_ranking(cell: object) -> bool:
+    return kind_of_use(cell) is False and str(cell).lower().replace("_", " ") in _RANKINGS
 
 
 def whole_number(cell: object) -> int | None:
