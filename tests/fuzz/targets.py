@@ -43,9 +43,10 @@ from citelens.judges.models.endpoint import EndpointJudge
 from citelens.judges.rules import Passages
 from citelens.library import merging, observations, projects, transfer
 from citelens.library.metrics import facts
+from citelens.library.metrics.finder import Finder
 from citelens.library.metrics.question import Question
 from citelens.library.metrics.report import build_report
-from citelens.library.metrics.selection import Finder, Selection
+from citelens.library.metrics.selection import Selection
 from citelens.library.prompt_lists import read_prompts
 from citelens.library.rows import row_of
 from citelens.native.capture import capture_whole

@@ -9,10 +9,11 @@ from citelens.addresses.sites import site
 from citelens.addresses.urls import host
 from citelens.library.brands import brand_named
 from citelens.library.metrics import facts
+from citelens.library.metrics.finder import Finder
 from citelens.library.metrics.mentions import read_mentions
 from citelens.library.metrics.question import Question
 from citelens.library.metrics.report import build_report
-from citelens.library.metrics.selection import Finder, Selection
+from citelens.library.metrics.selection import Selection
 from citelens.library.observations import Labels, observe
 from citelens.library.projects import project_from
 from citelens.library.rows import row_of

@@ -9,9 +9,10 @@ from collections import Counter
 
 from citelens.library.metrics.catalog import Catalog
 from citelens.library.metrics.facts import Checked, Facts
+from citelens.library.metrics.finder import Finder
 from citelens.library.metrics.question import Question
 from citelens.library.metrics.report import build_report
-from citelens.library.metrics.selection import Finder, Selection
+from citelens.library.metrics.selection import Selection
 
 # Each site's chance to be cited. The last gains half as much again in the second week.
 SITES = {"common.com": 0.5, "middling.com": 0.2, "rare.com": 0.05, "a.com": 0.4, "b.com": 0.3, "rising.com": 0.3}
@@ -41,9 +42,10 @@ def draw(chance, prompts):
                         verdicts = ["supported"] * backed + ["conflict"] * (count - backed)
                         checks += [Checked(site, None, "", each, False, each, "rules", 2, None) for each in verdicts]
                 named = {each[0] for each in cited}
-                listed = [(site, None) for site in fits if site not in named and chance.random() < 0.3]
-                about = (f"{prompt} {day} {engine}", engine, "page", day, prompt, prompt, "", None, (), (), ())
-                yield Facts(*about, 0, False, cited, listed, None, None, checks)
+                listed = [site for site in fits if site not in named and chance.random() < 0.3]
+                about = (f"{prompt} {day} {engine}", engine, "page", day, day, prompt, prompt, "", None, (), (), ())
+                columns = list(zip(*cited, strict=True)) or [()] * 4
+                yield Facts(*about, 0, False, *columns, listed, [None] * len(listed), True, None, None, checks)
 
 
 def figures(chance, prompts):

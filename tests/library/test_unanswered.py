@@ -4,9 +4,10 @@ import json
 
 from citelens.library import merging, observations
 from citelens.library.metrics import facts
+from citelens.library.metrics.finder import Finder
 from citelens.library.metrics.question import Question
 from citelens.library.metrics.report import build_report
-from citelens.library.metrics.selection import Finder, Selection
+from citelens.library.metrics.selection import Selection
 from citelens.library.rows import row_of
 from citelens.readers.draft import Draft, make_record
 from citelens.record import Origin, Unanswered

@@ -14,9 +14,10 @@ import simulation
 from citelens.exporters.library import report_file
 from citelens.library.metrics import noise
 from citelens.library.metrics.catalog import Catalog
+from citelens.library.metrics.finder import Finder
 from citelens.library.metrics.question import Question
 from citelens.library.metrics.report import build_report
-from citelens.library.metrics.selection import Finder, Selection
+from citelens.library.metrics.selection import Selection
 from citelens.views.report import build_view
 from libraries import answer, finder_of, no_answer, report_of
 

@@ -27,10 +27,11 @@ from citelens.library.brands import Brand, brand_named
 from citelens.library.grid import Grid, build_grid
 from citelens.library.metrics import facts, periods
 from citelens.library.metrics.catalog import Catalog
+from citelens.library.metrics.finder import Finder
 from citelens.library.metrics.mentions import mentions_from, read_mentions
 from citelens.library.metrics.question import Question
 from citelens.library.metrics.report import Report, build_report
-from citelens.library.metrics.selection import Finder, Selection, subject_named
+from citelens.library.metrics.selection import Selection, subject_named
 from citelens.library.observations import Observation
 from citelens.library.projects import Project
 from citelens.library.site_list import ListedSite, read_site_list

@@ -15,8 +15,9 @@ from citelens.browser.stored import (
     stored_sample,
 )
 from citelens.library.metrics import facts, samples
+from citelens.library.metrics.finder import Finder
 from citelens.library.metrics.sample_results import results_of
-from citelens.library.metrics.selection import Finder, Selection
+from citelens.library.metrics.selection import Selection
 from citelens.record import times
 from citelens.views import blind
 from citelens.views.report import verdict_tables

@@ -13,6 +13,8 @@ _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 def inert(written: str) -> str:
     """The same JSON value, safe to print and to read by lines."""
+    if written.isascii() and "\x7f" not in written:  # far quicker to tell
+        return written
     return _UNSAFE.sub(lambda char: f"\\u{ord(char[0]):04x}", written)
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from citelens.library import sameness
-from citelens.library.metrics.facts import facts_of
+from citelens.library.metrics.facts import stored_facts
 from citelens.library.observations import Observation
 from citelens.record.names import engine_name
 from citelens.text.plain import well_formed
@@ -22,7 +22,7 @@ class Row:
 
 def row_of(observation: Observation) -> Row:
     answer, labels = observation.answer, observation.labels
-    facts = facts_of(observation.id, observation.record, observation.observed_at, labels.projects, labels.tags)
+    facts = stored_facts(observation.id, observation.record, observation.observed_at, labels.projects, labels.tags)
     sources = (words for each in answer.sources for words in (each.url or each.host, each.title))
     searched = (engine_name(answer.engine), answer.prompt, answer.text, *answer.queries, *sources)
     return Row(

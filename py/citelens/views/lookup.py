@@ -50,7 +50,7 @@ def latest_first(facts: Iterable[Facts]) -> list[Facts]:
 
 
 def listed(facts: Facts) -> Listed:
-    counts = [plural(facts.citations(), "citation"), plural(len(facts.sites()), "site")]
+    counts = [plural(facts.citations(), "citation"), plural(len(facts.known_sites()), "site")]
     totals = ", ".join(counts) + (f"; {facts.hidden:,} more hidden" if facts.hidden else "")
     totals += "; incomplete" if facts.is_incomplete else ""
     totals = "no AI answer was shown" if facts.no_answer else totals

@@ -17,8 +17,9 @@ from citelens.library.brands import Brand
 from citelens.library.grid import build_grid
 from citelens.library.metrics import facts
 from citelens.library.metrics.facts import Facts
+from citelens.library.metrics.finder import Finder
 from citelens.library.metrics.samples import is_within
-from citelens.library.metrics.selection import Finder, Selection
+from citelens.library.metrics.selection import Selection
 from citelens.library.rows import row_of, search_terms
 from citelens.native.library import Library
 from citelens.native.terminal import printable

@@ -10,10 +10,11 @@ from citelens.cli.output import destination
 from citelens.library import projects
 from citelens.library.metrics import periods
 from citelens.library.metrics.facts import Facts
+from citelens.library.metrics.finder import Finder
 from citelens.library.metrics.mentions import MOST_QUOTED, read_mentions
 from citelens.library.metrics.question import Question
 from citelens.library.metrics.report import build_report
-from citelens.library.metrics.selection import Finder, Selection
+from citelens.library.metrics.selection import Selection
 from citelens.native.library import Library, without_collector
 from citelens.record.errors import InputError
 from citelens.record.names import ENGINE_NAMES

@@ -6,9 +6,10 @@ from citelens.exporters.html.elements import Content, Markup, dotted, markup, ou
 from citelens.exporters.html.shell import html_page
 from citelens.exporters.library import chart
 from citelens.library.metrics.facts import Cited, Facts, address
+from citelens.library.metrics.finder import Finder
 from citelens.library.metrics.mentions import Backing, Said
 from citelens.library.metrics.report import Report
-from citelens.library.metrics.selection import Finder, Selection
+from citelens.library.metrics.selection import Selection
 from citelens.record import times
 from citelens.views.lookup import latest_first, listed, verdict_name
 from citelens.views.report import build_view
@@ -76,8 +77,9 @@ class _Figures:
 
     def __init__(self, finder: Finder, most: int | None) -> None:
         self.answers: list[Facts] = []
-        self._finder, self._most = finder, most
-        self._numbers: dict[str, int] = {}
+        self._finder = Finder(latest_first(finder.library), catalog=finder.catalog, mentions=finder.mentions)
+        self._most = most
+        self._numbers: dict[int, int] = {}
         self._attributes: dict[Selection, dict[str, str]] = {}
 
     def cell(self, cell: Cell) -> Content:
@@ -98,7 +100,7 @@ class _Figures:
 
     def _behind(self, selection: Selection) -> dict[str, str]:
         if selection not in self._attributes:
-            found = latest_first(self._finder.select(selection))
+            found = self._finder.numbers(selection)
             self._attributes[selection] = {
                 "data-answers": " ".join(str(self._number(each)) for each in found[: self._most]),
                 "data-count": str(len(found)),
@@ -108,11 +110,11 @@ class _Figures:
             }
         return self._attributes[selection]
 
-    def _number(self, facts: Facts) -> int:
-        if facts.id not in self._numbers:
-            self._numbers[facts.id] = len(self.answers)
-            self.answers.append(facts)
-        return self._numbers[facts.id]
+    def _number(self, place: int) -> int:
+        if place not in self._numbers:
+            self._numbers[place] = len(self.answers)
+            self.answers.append(self._finder.library[place])
+        return self._numbers[place]
 
 
 def _section(table: Table, figures: _Figures) -> Markup:
@@ -163,7 +165,7 @@ def _answer(facts: Facts, said: Said | None) -> Markup:
         tag("blockquote", words(text), [_backing(each) for each in backings], **{"data-brand": brand})
         for brand, text, backings in (said.statements if said else ())
     )
-    return tag("li", heading, tag("small", line), statements, tag("ol", map(_source, facts.cited)))
+    return tag("li", heading, tag("small", line), statements, tag("ol", map(_source, facts.cited())))
 
 
 @lru_cache(maxsize=16384)

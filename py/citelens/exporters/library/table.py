@@ -7,6 +7,7 @@ their own.
 import csv
 import io
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 
 from citelens.exporters.tables import text_cell
@@ -135,6 +136,7 @@ def _sample_rows(report: Report, sample: SampleResults) -> Iterator[dict[str, ob
         } | figures
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _written(value: object) -> object:
     if isinstance(value, float):
         return f"{value:.6f}".rstrip("0").rstrip(".").replace("-0", "-0" if round(value, 6) else "0")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from citelens.library.metrics.facts import Facts
+from citelens.library.metrics.facts import Facts, by_prompt
 from citelens.library.metrics.intervals import Figure, Sample
 
 
@@ -19,6 +19,6 @@ def appearance(searches: Sequence[Facts]) -> list[Appearance]:
     found = []
     for engine, count in sorted(Counter([each.engine for each in searches if each.no_answer]).items()):
         own = [each for each in searches if each.engine == engine]
-        asked = Sample(Counter([each.group for each in own]))
+        asked = Sample(by_prompt(own))
         found.append(Appearance(engine, count, asked.rate(Counter([x.group for x in own if not x.no_answer]))))
     return found

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from citelens.library.metrics.catalog import Tracked
-from citelens.library.metrics.facts import SITE, Facts
+from citelens.library.metrics.facts import Facts, by_prompt
 from citelens.library.metrics.intervals import Figure, Sample
 from citelens.library.metrics.mentions import Backing, Mentions, Said
 
@@ -60,13 +60,13 @@ def brand_rows(answers: Sequence[Facts], brands: Sequence[Tracked], said: Mentio
         return []
     found = [(each, said[each.id]) for each in answers if each.id in said]
     found.sort(key=lambda pair: pair[0].at or "", reverse=True)
-    asked = Sample(Counter([each.group for each in answers]))
+    asked = Sample(by_prompt(answers))
     naming = Sample(Counter([each.group for each, its in found if its.brands]))
     voices = Sample(Counter([each.group for each, its in found for _ in its.brands]))
     rows = []
     for brand in brands:
         own = [(each, its) for each, its in found if brand.name in its.brands]
-        by_prompt = Counter([each.group for each, _ in own])
+        mentioning = Counter([each.group for each, _ in own])
         claims = [
             BrandClaim(each.id, each.engine, each.prompt, each.at, *statement[1:])
             for each, its in own
@@ -80,8 +80,8 @@ def brand_rows(answers: Sequence[Facts], brands: Sequence[Tracked], said: Mentio
                 brand.side,
                 list(brand.sites),
                 len(own),
-                asked.rate(by_prompt),
-                voices.rate(by_prompt),
+                asked.rate(mentioning),
+                voices.rate(mentioning),
                 naming.rate(Counter([each.group for each, its in own if its.brands[0] == brand.name])),
                 *_citing(answers, [each for each, _ in own], brand),
                 sum(brand.name in its.doubtful for _, its in found),
@@ -92,16 +92,12 @@ def brand_rows(answers: Sequence[Facts], brands: Sequence[Tracked], said: Mentio
     return sorted(rows, key=lambda each: -each.answers_mentioning)
 
 
-def answers_about(
-    answers: Sequence[Facts], brand: Tracked, said: Mentions, role: str, verdict: str | None
-) -> list[Facts]:
-    found = [each for each in answers if ROLES[role][1](each, brand, said.get(each.id, _NOTHING))]
-
-    def verdicts(key: str) -> set[str | None]:
-        own = (each for each in said[key].statements if each.brand == brand.name) if key in said else ()
-        return {source.verdict for each in own for source in each.sources}
-
-    return [each for each in found if verdict in verdicts(each.id)] if verdict else found
+def is_about(facts: Facts, brand: Tracked, said: Mentions, role: str, verdict: str | None) -> bool:
+    its = said.get(facts.id, _NOTHING)
+    if not ROLES[role][1](facts, brand, its):
+        return False
+    own = (each for each in its.statements if each.brand == brand.name)
+    return not verdict or any(source.verdict == verdict for each in own for source in each.sources)
 
 
 def _citing(
@@ -109,7 +105,8 @@ def _citing(
 ) -> tuple[int | None, int | None, int | None]:
     if not brand.sites:
         return None, None, None
-    citing = {each.id for each in answers for source in each.cited if source[SITE] in brand.sites}
+    sites = set(brand.sites)
+    citing = {each.id for each in answers if not sites.isdisjoint(each.sites)}
     without = [each for each in mentioning if each.id not in citing]
     known = sum(map(is_known, without))
     return known, len(without) - known, len(citing) - len(mentioning) + len(without)
@@ -122,9 +119,9 @@ def _urgency(claim: BrandClaim) -> tuple[bool, bool, bool]:
 
 
 def _cites(facts: Facts, brand: Tracked) -> bool:
-    return any(source[SITE] in brand.sites for source in facts.cited)
+    return any(site in facts.sites for site in brand.sites)
 
 
 def is_known(facts: Facts) -> bool:
     """Whether the site of its every source is."""
-    return not facts.hidden and not facts.is_incomplete and all(source[SITE] for source in facts.cited)
+    return not facts.hidden and not facts.is_incomplete and all(facts.sites)

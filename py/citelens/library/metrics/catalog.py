@@ -6,7 +6,6 @@ from typing import NamedTuple
 from citelens.addresses import sites as registry
 from citelens.library.brands import Brand, name_key
 from citelens.library.metrics import known_sites
-from citelens.library.metrics.facts import NAME_OF, SITE, Facts
 from citelens.library.site_list import ListedSite
 from citelens.record.errors import InputError
 from citelens.text.plain import letters
@@ -74,23 +73,9 @@ class Catalog:
             self._known[host] = owner, kind or known_sites.kind_by_suffix(site)
         return self._known[host]
 
-    def citing(self, answers: Iterable[Facts], owner: str | None, kind: str | None) -> list[Facts]:
-        def is_of(site: str | None, page: str | None) -> bool:
-            found = self.standing(site, page) if site else None
-            return found is not None and kind in (None, found[1]) and (not owner or is_owner(found[0]))
-
-        def is_owner(name: str | None) -> bool:
-            return name is not None and name_key(name) == name_key(owner or "")
-
-        given = list(answers)
-        sites = {source[0] for each in given for source in each.cited}
-        whole, split = {site for site in sites - self.split if is_of(site, None)}, sites & self.split
-        return [
-            each
-            for each in given
-            if not whole.isdisjoint(map(NAME_OF[SITE], each.cited))
-            or (split and any(site in split and is_of(site, page) for site, page, _, _ in each.cited))
-        ]
+    def is_of(self, site: str, page: str | None, owner: str | None, kind: str | None) -> bool:
+        its_owner, its_kind = self.standing(site, page)
+        return kind in (None, its_kind) and (not owner or name_key(its_owner or "") == name_key(owner))
 
     def _take_in_owners(self) -> None:
         """A site with no kind of its own is on the side of its owner's other sites."""

@@ -1,15 +1,14 @@
 """How the sites' rates change: between two periods, and over all of them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from math import sqrt
 from typing import NamedTuple
 
 from citelens.library.metrics import noise, periods
-from citelens.library.metrics.facts import Facts
+from citelens.library.metrics.facts import Facts, by_prompt
 from citelens.library.metrics.intervals import Figure, Sample
 from citelens.library.metrics.pairing import Days, Pairs
-from citelens.library.metrics.selection import period_of
 
 MOST_PERIODS = 26
 _MOST_REAL = 100  # real moves that are listed although fewer rows were asked for
@@ -76,7 +75,7 @@ class SiteChanges:
         """`limits` has the greatest p of a real move for each named site, and `limit` for the rest."""
         pairs, counts = self._pairs, self._counts
         before, after = len(pairs.before), len(pairs.after)
-        sizes = [Counter([each.group for each in side]) for side in (pairs.before, pairs.after)]
+        sizes = [by_prompt(side) for side in (pairs.before, pairs.after)]
         old_sample, new_sample, both = Sample(sizes[0]), Sample(sizes[1]), Sample(*sizes, weights=(-1, 1))
         moves = {site: now * before - then * after for site, (then, now) in counts.items() if before and after}
         real = {x for x, test in self._tests.items() if test.shows(moves.get(x), limits.get(x, limit))}
@@ -86,7 +85,7 @@ class SiteChanges:
         shown = len(ranked) if top is None else max(top, min(len(real), _MOST_REAL))
         changes = []
         for site in (site for rank, site in enumerate(ranked) if rank < shown or site in self._named):
-            then, now = (Counter([each.group for each in side.get(site, ())]) for side in (self._old, self._new))
+            then, now = (by_prompt(side.get(site, ())) for side in (self._old, self._new))
             kind = "new" if site in new else "lost" if site in lost else "up" if moves[site] > 0 else "down"
             figures = old_sample.rate(then), new_sample.rate(now), both.change(then, now)
             p_value = (self._tests.get(site) or self._test(site)).p if pairs.is_matched else None
@@ -117,14 +116,14 @@ class SiteChanges:
         pairs = self._pairs
         if not pairs.is_comparable:
             return set()
-        return set(cited) - {source[0] for each in pairs.whole[other] for source in each.cited}
+        return set(cited) - {site for each in pairs.whole[other] for site in each.sites}
 
 
 def by_period(answers: Sequence[Facts], period: str) -> dict[str, list[Facts]]:
     """The dated answers by their period's first day, in order."""
     found: defaultdict[str, list[Facts]] = defaultdict(list)
     for each in answers:
-        found[period_of(each, period)].append(each)
+        found[periods.first_day(each.day, period)].append(each)
     return {first: found[first] for first in sorted(found) if first}
 
 
@@ -132,8 +131,8 @@ def trend(grouped: dict[str, list[Facts]], period: str, sites: Sequence[str]) ->
     """The latest periods that have answers."""
     points = []
     for first, answers in list(grouped.items())[-MOST_PERIODS:]:
-        sample, citing = Sample(Counter([each.group for each in answers])), _citing(answers, set(sites))
-        rates = {site: sample.rate(Counter([x.group for x in citing.get(site, ())])) for site in sites}
+        sample, citing = Sample(by_prompt(answers)), _citing(answers, set(sites))
+        rates = {site: sample.rate(by_prompt(citing.get(site, ()))) for site in sites}
         points.append(Point(*periods.bounds(first, period), len(answers), rates))
     return points
 
@@ -141,6 +140,6 @@ def trend(grouped: dict[str, list[Facts]], period: str, sites: Sequence[str]) ->
 def _citing(answers: Sequence[Facts], only: set[str] | None = None) -> dict[str, list[Facts]]:
     found: defaultdict[str, list[Facts]] = defaultdict(list)
     for each in answers:
-        for site in each.sites() if only is None else only.intersection([source[0] for source in each.cited]):
+        for site in each.known_sites() if only is None else only.intersection(each.sites):
             found[site].append(each)
     return found

@@ -7,10 +7,11 @@ from citelens.library.metrics import noise, pairing
 from citelens.library.metrics.catalog import Catalog
 from citelens.library.metrics.changes import MOST_PERIODS, Comparison, SiteChanges, by_period
 from citelens.library.metrics.facts import Facts
+from citelens.library.metrics.finder import Finder
 from citelens.library.metrics.names import prompt_key
 from citelens.library.metrics.pairing import Days, Pairs, ThinPeriod, within
 from citelens.library.metrics.question import Question
-from citelens.library.metrics.selection import Finder, Selection
+from citelens.library.metrics.selection import Selection
 from citelens.library.metrics.summary import Measures, Move, Summary
 
 _Sides = tuple[list[Facts], list[Facts]]

@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, pairwise
+from functools import lru_cache
+from itertools import chain, combinations, groupby, pairwise
 from typing import NamedTuple
 
-from citelens.library.metrics.facts import NAME_OF, PAGE, SITE, Facts
+from citelens.library.metrics.facts import CITED, PAGE, SITE, Facts, by_prompt, citing_any
 from citelens.library.metrics.intervals import Figure, Sample
-from citelens.library.metrics.selection import period_of, query_key
+from citelens.library.metrics.periods import first_day
+from citelens.library.metrics.selection import query_key
 from citelens.library.metrics.verdicts import Verdicts, counted, prompted
 
 # The answers to each prompt, by engine and by the first day of their period.
@@ -70,19 +72,11 @@ def by_engine(answers: Iterable[Facts]) -> dict[str, list[Facts]]:
 
 
 def engine_row(engine: str, answers: Sequence[Facts], own: Sequence[str], rivals: Sequence[str]) -> Engine:
-    sample = Sample(Counter([each.group for each in answers]))
-    named = {*own, *rivals}
-    citations, sites, hits = 0, set(), []
-    for each in answers:
-        for source in each.cited:
-            citations += source[2]
-            sites.add(site := source[SITE])
-            if site in named:
-                hits.append((each, site))
+    sample, citations = Sample(by_prompt(answers)), sum([sum(each.counts) for each in answers])
+    sites = set(chain.from_iterable(map(CITED[SITE], answers)))
 
     def rate(wanted: Sequence[str]) -> Figure | None:
-        citing = {each.id: each.group for each, site in hits if site in wanted}
-        return sample.rate(Counter(citing.values())) if wanted else None
+        return sample.rate(by_prompt(citing_any(answers, wanted))) if wanted else None
 
     return Engine(
         engine=engine,
@@ -90,7 +84,7 @@ def engine_row(engine: str, answers: Sequence[Facts], own: Sequence[str], rivals
         citations=citations,
         sites=len(sites - {None}),
         hidden_sources=sum([each.hidden for each in answers]),
-        citing_rate=sample.rate(Counter([each.group for each in answers if each.cited])),
+        citing_rate=sample.rate(by_prompt([each for each in answers if each.sites])),
         own_rate=rate(own),
         rival_rate=rate(rivals),
         verdicts=counted(prompted(answers), citations),
@@ -101,30 +95,23 @@ def asked(answers: Iterable[Facts], period: str) -> Asked:
     found: Asked = {}
     for each in answers:
         if each.prompt:
-            found.setdefault(each.group, {}).setdefault((each.engine, period_of(each, period)), []).append(each)
+            found.setdefault(each.group, {}).setdefault((each.engine, first_day(each.day, period)), []).append(each)
     return found
 
 
 def agreement(prompts: Asked) -> tuple[list[Overlap], list[Volatility]]:
     """Both compare the sets that were cited for one prompt: between engines in a period, and between periods."""
-    between: defaultdict[tuple[str, str], _Means] = defaultdict(_Means)
-    within: defaultdict[str, _Means] = defaultdict(_Means)
+    found: defaultdict[tuple[str, str], _Means] = defaultdict(_Means)
     for prompt, cells in prompts.items():
-        if len(cells) < 2:
-            continue
-        sets = {key: (_cited(cells[key], SITE), _cited(cells[key], PAGE)) for key in sorted(cells)}
-        engines: defaultdict[str, list[str]] = defaultdict(list)
-        for engine, first in sets:
-            engines[first].append(engine)
-        for first, named in engines.items():
-            for one, other in combinations(named, 2):
-                between[one, other].add(prompt, sets[one, first], sets[other, first], apart=False)
-        for earlier, later in pairwise(sets):
-            if earlier[0] == later[0] and earlier[1]:
-                within[later[0]].add(prompt, sets[earlier], sets[later], apart=True)
+        compared = _compared(tuple(cells))
+        for column in (SITE, PAGE) if compared else ():
+            sets = _cited(cells.values(), column)
+            for engines, pairs in compared.items():
+                found[engines].add(prompt, column, _jaccard(sets, pairs), apart=engines[0] == engines[1])
+    measured = [(engines, found[engines].figures()) for engines in sorted(found) if found[engines]]
     return (
-        [Overlap(pair, *between[pair].figures()) for pair in sorted(between) if between[pair]],
-        [Volatility(engine, *within[engine].figures()) for engine in sorted(within) if within[engine]],
+        [Overlap(engines, *figures) for engines, figures in measured if engines[0] != engines[1]],
+        [Volatility(engine, *figures) for (engine, other), figures in measured if engine == other],
     )
 
 
@@ -134,10 +121,10 @@ def missed(prompts: Asked, own: Sequence[str], rivals: Sequence[str]) -> list[Mi
     for key, cells in prompts.items() if own and rivals else ():
         for engine, first in dict(sorted(cells)).items():
             answers = cells[engine, first]
-            cited = {source[0] for each in answers for source in each.cited}
+            cited = {site for each in answers for site in each.sites}
             if cited.isdisjoint(own) and (named := [site for site in rivals if site in cited]):
-                was_retrieved = any(seen[SITE] in own for each in answers for seen in each.retrieved or ())
-                unknown = sum(each.hidden + sum(not source[SITE] for source in each.cited) for each in answers)
+                was_retrieved = any(site in own for each in answers for site in each.retrieved_sites)
+                unknown = sum(each.hidden + each.sites.count(None) for each in answers)
                 prompt = answers[0].prompt or ""
                 found.append(Missed(prompt, key, engine, first or None, len(answers), named, was_retrieved, unknown))
     return sorted(found, key=lambda each: (-len(each.rivals), each.prompt, each.engine))
@@ -164,37 +151,57 @@ def organic(engines: dict[str, list[Facts]]) -> Iterator[Organic]:
             yield Organic(engine, len(shown), Sample(+sums[1]).rate(+sums[0]), Sample(+sums[3]).rate(+sums[2]))
 
 
-def _cited(answers: Sequence[Facts], column: int) -> set[object] | None:
-    """None if sources were cited but none of them is known, which is not the same as citing nothing."""
-    names: set[object] = set()
-    for each in answers:
-        names.update(map(NAME_OF[column], each.cited))
-    if None in names:
-        return names - {None} or None
-    return names if names or not any(each.hidden for each in answers) else None
+@lru_cache(maxsize=256)
+def _compared(cells: tuple[tuple[str, str], ...]) -> dict[tuple[str, str], list[tuple[int, int]]]:
+    """The places of the cells to compare, by their engines. Most prompts of a project have the same cells."""
+    places = {cell: place for place, cell in enumerate(cells)}
+    found = defaultdict(list)
+    for _, period in groupby(sorted(cells, key=lambda cell: cell[::-1]), key=lambda cell: cell[1]):
+        for one, other in combinations(period, 2):
+            found[one[0], other[0]].append((places[one], places[other]))
+    for earlier, later in pairwise(sorted(cells)):
+        if earlier[0] == later[0] and earlier[1]:
+            found[earlier[0], later[0]].append((places[earlier], places[later]))
+    return found
 
 
-_Sets = tuple[set[object] | None, set[object] | None]
+def _cited(cells: Iterable[Sequence[Facts]], column: int) -> list[set[str | None] | None]:
+    """None where sources were cited but none of them is known, which is not the same as citing nothing."""
+    cited_in = CITED[column]
+    found: list[set[str | None] | None] = []
+    for answers in cells:
+        names = set(cited_in(answers[0]) if len(answers) == 1 else chain.from_iterable(map(cited_in, answers)))
+        if None in names:
+            found.append(names - {None} or None)
+        else:
+            found.append(names if names or not any(each.hidden for each in answers) else None)
+    return found
+
+
+def _jaccard(sets: Sequence[set[str | None] | None], pairs: Iterable[tuple[int, int]]) -> list[float]:
+    """Two empty sets are not compared."""
+    found = []
+    for first, second in pairs:
+        one, other = sets[first], sets[second]
+        if one is not None and other is not None and (one or other):
+            shared = len(one & other)
+            found.append(shared / (len(one) + len(other) - shared))
+    return found
 
 
 class _Means:
-    """The mean Jaccard index of pairs of sets, of sites and of pages. Two empty sets are not compared."""
+    """The mean Jaccard index of pairs of sets, of sites and of pages."""
 
     def __init__(self) -> None:
-        self._sums = (defaultdict[str, float](float), defaultdict[str, float](float))
-        self._pairs = (defaultdict[str, int](int), defaultdict[str, int](int))
+        self._sums, self._pairs = (dict[str, float](), dict[str, float]()), (dict[str, int](), dict[str, int]())
 
     def __bool__(self) -> bool:
         return any(self._pairs)
 
-    def add(self, prompt: str, first: _Sets, second: _Sets, *, apart: bool) -> None:
-        for column in (SITE, PAGE):
-            one, other = first[column], second[column]
-            if one is not None and other is not None and (one or other):
-                shared = len(one & other)
-                index = shared / (len(one) + len(other) - shared)
-                self._sums[column][prompt] += 1 - index if apart else index
-                self._pairs[column][prompt] += 1
+    def add(self, prompt: str, column: int, indexes: list[float], *, apart: bool) -> None:
+        if indexes:
+            self._sums[column][prompt] = len(indexes) - sum(indexes) if apart else sum(indexes)
+            self._pairs[column][prompt] = len(indexes)
 
     def figures(self) -> tuple[Figure, Figure]:
         sites, pages = (Sample(self._pairs[each]).mean(self._sums[each], least=0, most=1) for each in (SITE, PAGE))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from citelens.library.metrics.names import citation_keys, page_of, prompt_key
@@ -15,12 +15,13 @@ from citelens.record.verdicts import is_overruled, verdict_of
 
 SITE, PAGE = 0, 1
 USER = "user"
+Names = Sequence[str | None]
 # A cited source: its site and page, its citations, and how its address is spelled: with "*" for the page's name, or
-# None for "https://*". These are plain tuples, for speed.
+# None for "https://*".
 Cited = tuple[str | None, str | None, int, str | None]
-Seen = tuple[str | None, str | None]
+_Columns = tuple[Names, Names, Sequence[int], Names]
 
-NAME_OF = itemgetter(SITE), itemgetter(PAGE)
+_NOTHING: _Columns = (), (), (), ()
 _INCOMPLETE = frozenset(
     {"still_streaming", "unknown_markup", "unreadable_frame", "failed_reply", "failed_search", "unplaced_citation"}
     | {"copied", "lossy_save"}
@@ -52,10 +53,13 @@ class Checked(NamedTuple):
 
 
 class Facts(NamedTuple):
+    """The sources are in columns, since a report counts one at a time, mostly without a loop of its own."""
+
     id: str
     engine: str
     origin: str
     at: str | None
+    day: str  # empty if it has no date
     group: str  # its prompt's key; without a prompt, its own id
     prompt: str | None
     opening: str
@@ -65,27 +69,43 @@ class Facts(NamedTuple):
     queries: Sequence[str]
     hidden: int
     is_incomplete: bool
-    cited: Sequence[Cited]  # in the order of their first citations
-    retrieved: Sequence[Seen] | None  # listed but not cited; None if the answer shows no such list
-    organic: tuple[int, int, int, int] | None  # cited pages that rank, of how many; the same for sites
-    with_links: Sequence[Cited] | None  # `cited` if ordinary links counted, where that differs
+    sites: Names  # of the cited sources, in the order of their first citations
+    pages: Names
+    counts: Sequence[int]
+    spellings: Names
+    retrieved_sites: Names  # of those listed but not cited
+    retrieved_pages: Names
+    shows_retrieved: bool
+    organic: Sequence[int] | None  # cited pages that rank, of how many; the same for sites
+    with_links: _Columns | None  # the cited sources if ordinary links counted, where that differs
     checks: Sequence[Checked] = ()
     link_checks: Sequence[Checked] = ()  # those of ordinary links
     no_answer: bool = False  # a search that showed no AI answer
 
     def citations(self) -> int:
-        return sum([each[2] for each in self.cited])
+        return sum(self.counts)
 
-    def sites(self) -> set[str]:
-        return set(filter(None, map(NAME_OF[SITE], self.cited)))
+    def cited(self) -> Iterator[Cited]:
+        return zip(self.sites, self.pages, self.counts, self.spellings, strict=True)
+
+    def known_sites(self) -> set[str]:
+        return set(filter(None, self.sites))
+
+    def counting_links(self) -> Facts:
+        if not self.with_links:
+            return self
+        columns: dict[str, Any] = dict(zip(("sites", "pages", "counts", "spellings"), self.with_links, strict=True))
+        return self._replace(**columns, checks=[*self.checks, *self.link_checks], link_checks=())
 
 
-_REPEATED_TEXTS = tuple(map(Facts._fields.index, ("engine", "origin", "group", "prompt")))
-_REPEATED_LISTS = tuple(map(Facts._fields.index, ("projects", "tags", "queries")))
-_CITED, _WITH_LINKS, _RETRIEVED, _CHECKS = map(Facts._fields.index, ("cited", "with_links", "retrieved", "checks"))
+# By SITE or PAGE.
+CITED: Sequence[Callable[[Facts], Names]] = attrgetter("sites"), attrgetter("pages")
+RETRIEVED: Sequence[Callable[[Facts], Names]] = attrgetter("retrieved_sites"), attrgetter("retrieved_pages")
+_GROUP = attrgetter("group")
 
 
-def facts_of(key: str, record: Record, at: str | None, projects: Sequence[str], tags: Sequence[str]) -> Facts:
+def stored_facts(key: str, record: Record, at: str | None, projects: Sequence[str], tags: Sequence[str]) -> list[Any]:
+    """As in `Facts`, but with a row for each source, and without the day."""
     answer = record.answers[0]
     counted = [each for each in answer.citations if counts_as_citation(each, record.origin)]
     cited = _cited(answer, counted)
@@ -94,28 +114,28 @@ def facts_of(key: str, record: Record, at: str | None, projects: Sequence[str], 
     seen = dict.fromkeys((each.site, page_of(each)) for each in listed if each.site and each.retrieved is not False)
     has_list = bool(seen) or any(each.retrieved for each in answer.sources)
     checks = _checks(answer)
-    return Facts(
-        id=key,
-        engine=answer.engine,
-        origin=record.origin.kind,
-        at=at,
-        group=prompt_key(answer.prompt) if answer.prompt else key,
-        prompt=answer.prompt and _shortened(answer.prompt, _LONGEST_PROMPT),
-        opening=_shortened(answer.text, _LONGEST_OPENING),
-        url=record.origin.url,
-        projects=projects,
-        tags=tags,
-        queries=answer.queries,
-        hidden=hidden_sources(answer),
-        is_incomplete=is_incomplete(record),
-        cited=cited,
-        retrieved=[each for each in seen if each[PAGE] not in pages] if has_list else None,
-        organic=_organic(record, cited) if record.organic else None,
-        with_links=_cited(answer, answer.citations) if len(counted) < len(answer.citations) else None,
-        checks=[checked for each, checked in checks if counts_as_citation(each, record.origin)],
-        link_checks=[checked for each, checked in checks if not counts_as_citation(each, record.origin)],
-        no_answer=bool(record.unanswered),
-    )
+    return [
+        key,
+        answer.engine,
+        record.origin.kind,
+        at,
+        prompt_key(answer.prompt) if answer.prompt else key,
+        answer.prompt and _shortened(answer.prompt, _LONGEST_PROMPT),
+        _shortened(answer.text, _LONGEST_OPENING),
+        record.origin.url,
+        projects,
+        tags,
+        answer.queries,
+        hidden_sources(answer),
+        is_incomplete(record),
+        cited,
+        [each for each in seen if each[PAGE] not in pages] if has_list else None,
+        _organic(record, cited) if record.organic else None,
+        _cited(answer, answer.citations) if len(counted) < len(answer.citations) else None,
+        [checked for each, checked in checks if counts_as_citation(each, record.origin)],
+        [checked for each, checked in checks if not counts_as_citation(each, record.origin)],
+        bool(record.unanswered),
+    ]
 
 
 def hidden_sources(answer: Answer) -> int:
@@ -128,7 +148,7 @@ def is_incomplete(record: Record) -> bool:
 
 def from_json(texts: Iterable[str]) -> list[Facts]:
     rest = iter(texts)
-    slices = iter(lambda: ",".join(islice(rest, 500)), "")
+    slices = iter(lambda: ",".join(islice(rest, 100)), "")
     return from_lists(value for each in slices for value in json.loads(f"[{each}]"))
 
 
@@ -136,22 +156,56 @@ def from_lists(values: Iterable[list[Any]]) -> list[Facts]:
     """What repeats between answers is shared, which halves the memory of a large library."""
     known: dict[Any, Any] = {}
     shared = known.setdefault
+
+    def columns(rows: list[Any]) -> _Columns:
+        # A damaged answer keeps the facts of release 0.1.0, which have two more counts here, and end before the checks.
+        sites, pages, counts, *_, spellings = zip(*rows, strict=True)
+        names = tuple(map(shared, sites, sites)), tuple(map(shared, pages, pages))
+        return *names, shared(counts, counts), shared(spellings, spellings)
+
     found = []
     for value in values:
-        for index in _REPEATED_TEXTS:
-            value[index] = shared(value[index], value[index])
-        for index in _REPEATED_LISTS:
-            value[index] = shared(items := tuple(value[index]), items)
-        for index in (_CITED, _WITH_LINKS):
-            # Version 1 has two more counts before the spelling. Its unchecked answers are not worth writing again.
-            if value[index]:
-                value[index] = [(shared(x[0], x[0]), x[1], x[2], shared(x[-1], x[-1])) for x in value[index]]
-        for index in range(_CHECKS, min(len(value), _CHECKS + 2)):
-            value[index] = [Checked._make(each) for each in value[index]] if value[index] else ()
-        if value[_RETRIEVED]:
-            value[_RETRIEVED] = [(shared(site, site), page) for site, page in value[_RETRIEVED]]
-        found.append(Facts(*value))
+        key, engine, origin, at, group, prompt, opening, url, projects, tags, queries, hidden, is_cut = value[:13]
+        cited, retrieved, organic, with_links = value[13:17]
+        checks, link_checks, no_answer = value[17:] or ((), (), False)
+        sites, pages = zip(*retrieved, strict=True) if retrieved else ((), ())
+        day, projects, tags, queries = at[:10] if at else "", tuple(projects), tuple(tags), tuple(queries)
+        facts = (
+            key,
+            shared(engine, engine),
+            shared(origin, origin),
+            at,
+            shared(day, day),
+            shared(group, group),
+            shared(prompt, prompt),
+            opening,
+            url,
+            projects and shared(projects, projects),
+            tags and shared(tags, tags),
+            queries and shared(queries, queries),
+            hidden,
+            is_cut,
+            *(columns(cited) if cited else _NOTHING),
+            sites and tuple(map(shared, sites, sites)),
+            pages and tuple(map(shared, pages, pages)),
+            retrieved is not None,
+            organic,
+            columns(with_links) if with_links else None,
+            list(map(Checked._make, checks)) if checks else (),
+            list(map(Checked._make, link_checks)) if link_checks else (),
+            no_answer,
+        )
+        found.append(Facts._make(facts))
     return found
+
+
+def by_prompt(answers: Iterable[Facts]) -> Counter[str]:
+    return Counter(map(_GROUP, answers))
+
+
+def citing_any(answers: Iterable[Facts], sites: Iterable[str]) -> list[Facts]:
+    lacks = set[str | None](sites).isdisjoint
+    return [each for each in answers if not lacks(each.sites)]
 
 
 def address(page: str, spelling: str | None) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from citelens.library.metrics.catalog import Catalog, Standing
-from citelens.library.metrics.facts import Facts
+from citelens.library.metrics.facts import Facts, by_prompt
 from citelens.library.metrics.intervals import Figure, Sample
 from citelens.library.site_list import KINDS
 
@@ -37,24 +37,24 @@ def groups(answers: Sequence[Facts], catalog: Catalog) -> Groups:
     tallies: dict[str | Standing, list[_Tally]] = {}
     split = catalog.split
     for each in answers:
-        prompt = each.group
-        for site, page, count, _ in each.cited:
+        prompt, counts = each.group, each.counts
+        for index, site in enumerate(each.sites):
             if site:
-                key = catalog.standing(site, page) if site in split else site
+                key = catalog.standing(site, each.pages[index]) if site in split else site
                 if not (own := tallies.get(key)):
-                    owner, kind = catalog.standing(site, page)
+                    owner, kind = catalog.standing(site, each.pages[index])
                     own = tallies[key] = [kinds[kind], *([owners[owner]] if owner else [])]
                 for tally in own:
-                    tally.citations[prompt] += count
-                    tally.sites[site] += count
+                    tally.citations[prompt] += counts[index]
+                    tally.sites[site] += counts[index]
                     if tally.latest is not each:
                         tally.latest = each
                         tally.answers[prompt] += 1
-    asked = Sample(Counter([each.group for each in answers]))
+    asked = Sample(by_prompt(answers))
     cited = Sample(sum((Counter(each.citations) for each in kinds.values()), Counter()))
 
     def group(name: str, tally: _Tally) -> Group:
-        sites = sorted(tally.sites, key=lambda site: (-tally.sites[site], site))
+        sites = sorted(sorted(tally.sites), key=tally.sites.__getitem__, reverse=True)
         return Group(name, sites, asked.rate(tally.answers), cited.rate(tally.citations))
 
     by_owner = sorted((group(*each) for each in owners.items()), key=lambda x: (-x.answer_rate.numerator, x.name))

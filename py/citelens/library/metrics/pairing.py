@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from citelens.library.metrics import noise, periods
@@ -11,6 +12,7 @@ from citelens.record.errors import InputError
 
 Days = tuple[str, str]
 _EARLIEST, _LATEST = "0001-01-01", "9999-12-31"
+_CELL = attrgetter("group", "engine")
 _NEIGHBOURS = 4
 _THIN = 3  # times fewer prompts and engines; one less where none of them is shared
 
@@ -26,7 +28,7 @@ class Pairs:
 
     def __init__(self, earlier: list[Facts], later: list[Facts]) -> None:
         self.whole = earlier, later
-        sizes = [Counter([(each.group, each.engine) for each in side]) for side in self.whole]
+        sizes = [Counter(map(_CELL, side)) for side in self.whole]
         shared = sizes[0].keys() & sizes[1].keys()
         self.is_matched, self.prompts = bool(shared), len({prompt for prompt, _ in shared})
         fewer, more = sorted(map(len, self.whole))
@@ -44,9 +46,8 @@ class Pairs:
         """From the answers of each period that have some trait."""
         differences: defaultdict[str, int] = defaultdict(int)
         for side, step in ((before, -1), (after, 1)) if self.is_matched else ():
-            for each in side:
-                if each.id not in self.spare:
-                    differences[each.group] += step
+            for each in [each for each in side if each.id not in self.spare] if self.spare else side:
+                differences[each.group] += step
         return noise.sign_flip(differences.values())
 
     def _leave_out(self, side: list[Facts], surplus: dict[tuple[str, str], int]) -> None:
@@ -59,7 +60,7 @@ class Pairs:
 
 def thin_periods(grouped: dict[str, list[Facts]]) -> list[str]:
     """Those with a few stray answers, or only just begun, beside a full one."""
-    cells = [{(each.group, each.engine) for each in answers} for answers in grouped.values()]
+    cells = [set(map(_CELL, answers)) for answers in grouped.values()]
     thin = []
     for index, (first, own) in enumerate(zip(grouped, cells, strict=True)):
         fullest = max(cells[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1], key=len)

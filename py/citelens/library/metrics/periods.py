@@ -16,7 +16,6 @@ def checked_day(text: str) -> str:
         raise InputError(f"{text!r} is not a day. Write it like 2026-12-25.") from None
 
 
-@lru_cache(maxsize=4096)
 def bounds(day: str, period: str) -> tuple[str, str]:
     """The first and last day of the period that `day` is in."""
     moment = date.fromisoformat(day)
@@ -25,6 +24,12 @@ def bounds(day: str, period: str) -> tuple[str, str]:
     if period == "month":
         return f"{day[:8]}01", f"{day[:8]}{monthrange(moment.year, moment.month)[1]}"
     return day, day
+
+
+@lru_cache(maxsize=4096)
+def first_day(day: str, period: str) -> str:
+    """Empty where the day is."""
+    return day and bounds(day, period)[0]
 
 
 def shifted(day: str, days: int) -> str:

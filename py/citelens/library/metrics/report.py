@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any, NamedTuple
+from typing import Any
 
 from citelens.library.metrics import changes, engines, verdicts
 from citelens.library.metrics.appearance import Appearance, appearance
@@ -12,7 +12,8 @@ from citelens.library.metrics.catalog import Catalog
 from citelens.library.metrics.changes import Comparison, Point
 from citelens.library.metrics.comparing import compare
 from citelens.library.metrics.engines import Engine, Missed, Organic, Overlap, Query, Volatility
-from citelens.library.metrics.facts import PAGE, SITE, Facts
+from citelens.library.metrics.facts import CITED, PAGE, SITE, Facts, by_prompt, citing_any
+from citelens.library.metrics.finder import Finder
 from citelens.library.metrics.groups import Group, groups
 from citelens.library.metrics.intervals import Figure, Sample
 from citelens.library.metrics.mentions import with_text
@@ -20,7 +21,6 @@ from citelens.library.metrics.names import prompt_key
 from citelens.library.metrics.question import Question
 from citelens.library.metrics.sample_results import SampleResults, results_of
 from citelens.library.metrics.samples import sample_for
-from citelens.library.metrics.selection import Finder
 from citelens.library.metrics.shares import Share, shares
 from citelens.library.metrics.summary import Summary
 from citelens.library.metrics.verdicts import ByJudge, Verdicts
@@ -96,6 +96,7 @@ def build_report(finder: Finder, question: Question) -> Report:
     named = [*catalog.own, *catalog.rivals]
     sites, pages = shares(answers, SITE, top, named), shares(answers, PAGE, question.tail)
     per_engine, prompts = engines.by_engine(answers), engines.asked(answers, question.period)
+    engine_rows = [engines.engine_row(*each, catalog.own, catalog.rivals) for each in per_engine.items()]
     grouped = changes.by_period(answers, question.period)
     overlap, volatility = engines.agreement(prompts)
     missed = engines.missed(prompts, catalog.own, catalog.rivals)
@@ -103,20 +104,20 @@ def build_report(finder: Finder, question: Question) -> Report:
     summary, comparison = compare(finder, question, searches)
     worded = with_text(answers, finder.mentions)
     kinds, owners = groups(answers, catalog)
-    tally, checks = _tally(answers), verdicts.prompted(answers)
-    counted, sample = verdicts.counted(checks, tally.citations), sample_for(question.selection, question.samples)
+    citations, checks = sum(each.citations for each in engine_rows), verdicts.prompted(answers)
+    counted, sample = verdicts.counted(checks, citations), sample_for(question.selection, question.samples)
     in_set = set(map(prompt_key, question.prompts))
     return Report(
         question=question,
         catalog=catalog,
         answers=len(answers),
         no_answer=len(searches) - len(answers),
-        answers_with_citations=sum([bool(each.cited) for each in answers]),
+        answers_with_citations=sum([bool(each.sites) for each in answers]),
         prompts=len(prompts),
-        citations=tally.citations,
+        citations=citations,
         hidden_sources=sum([each.hidden for each in answers]),
-        citations_without_site=tally.without_site,
-        citations_without_page=tally.without_page,
+        citations_without_site=_unplaced(answers, SITE),
+        citations_without_page=_unplaced(answers, PAGE),
         judged_citations=counted.read,
         incomplete_answers=sum([each.is_incomplete for each in answers]),
         undated_answers=sum([not each.at for each in answers]),
@@ -125,7 +126,7 @@ def build_report(finder: Finder, question: Question) -> Report:
         answers_outside_prompt_set=sum([each.group not in in_set for each in answers]) if in_set else 0,
         answers_with_queries=sum([bool(each.queries) for each in answers]),
         origins=dict(Counter([each.origin for each in answers])),
-        own_rate=_own_rate(answers, set(catalog.own)) if catalog.own else None,
+        own_rate=Sample(by_prompt(answers)).rate(by_prompt(citing_any(answers, catalog.own))) if catalog.own else None,
         verdicts=counted,
         judges=verdicts.by_judge(checks),
         sample=results_of(sample, answers) if sample else None,
@@ -151,7 +152,7 @@ def build_report(finder: Finder, question: Question) -> Report:
         appearance=appearance(searches) if len(answers) < len(searches) else [],
         changes=comparison,
         trend=changes.trend(grouped, question.period, _followed(sites.cited, catalog)),
-        engines=[engines.engine_row(*each, catalog.own, catalog.rivals) for each in per_engine.items()],
+        engines=engine_rows,
         overlap=overlap,
         volatility=volatility,
         missed=missed[:top],
@@ -167,33 +168,21 @@ def _followed(cited: Sequence[Share], catalog: Catalog) -> list[str]:
     return ranked[: min(max(len(catalog.own) + len(catalog.rivals), _TREND_SITES), _MOST_TREND_SITES)]
 
 
-class _Tally(NamedTuple):
-    citations: int
-    without_site: int
-    without_page: int
-
-
-def _tally(answers: Sequence[Facts]) -> _Tally:
-    """In one pass: a large library's sources lie all over memory, so reaching them costs more than counting."""
-    citations = without_site = without_page = 0
-    for each in answers:
-        for site, page, count, _ in each.cited:
-            citations += count
-            if not site:
-                without_site += count
-            if not page:
-                without_page += count
-    return _Tally(citations, without_site, without_page)
-
-
-def _own_rate(answers: Sequence[Facts], own: set[str]) -> Figure:
-    citing = {each.id: each.group for each in answers for source in each.cited if source[0] in own}
-    return Sample(Counter([each.group for each in answers])).rate(Counter(citing.values()))
+def _unplaced(answers: Sequence[Facts], column: int) -> int:
+    """The citations of no known site, or page."""
+    cited_in = CITED[column]
+    lacking = [each for each in answers if None in cited_in(each)]
+    return sum(count for each in lacking for name, count in zip(cited_in(each), each.counts, strict=True) if not name)
 
 
 def _figures(share: Share) -> dict[str, Any]:
-    counts = dict(zip(Share._fields[2:5], share[2:5], strict=True))
-    return counts | dict(zip(Share._fields[5:], (each._asdict() for each in share[5:]), strict=True))
+    return dict(zip(Share._fields[2:], (*share[2:5], *map(_parts, share[5:-1]), share[-1]._asdict()), strict=True))
+
+
+def _parts(figure: Figure) -> dict[str, float | None]:
+    """Three times as quick as `_asdict`, and a large report has 150,000."""
+    value, numerator, denominator, low, high = figure
+    return {"value": value, "numerator": numerator, "denominator": denominator, "low": low, "high": high}
 
 
 def _plain(value: object) -> Any:

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
 from typing import Any
 
 from citelens.addresses import sites, urls
 from citelens.library.metrics import brands, periods
-from citelens.library.metrics.catalog import Catalog
-from citelens.library.metrics.facts import NAME_OF, PAGE, SITE, Checked, Facts
-from citelens.library.metrics.mentions import Mentions
+from citelens.library.metrics.facts import Checked, Facts
 from citelens.library.metrics.names import page_name
 from citelens.library.site_list import KINDS
 from citelens.record.errors import InputError
 from citelens.record.names import engine_name
 
-_SITE, _PAGE = NAME_OF
 # What an answer does with the selected site or page.
 ROLES = {
     "cited": "cite",
@@ -27,11 +22,11 @@ ROLES = {
     "seen": "retrieved or cite",
 }
 ROLES |= {"checked": "have a judged citation of"}
-_TRAITS: dict[str, tuple[str, Callable[[Facts], object]]] = {
-    "citations": ("that cite something", lambda each: each.cited),
+TRAITS: dict[str, tuple[str, Callable[[Facts], object]]] = {
+    "citations": ("that cite something", lambda each: each.sites),
     "hidden": ("with hidden sources", lambda each: each.hidden),
-    "no_site": ("with a citation of no known site", lambda each: any(not cited[SITE] for cited in each.cited)),
-    "no_page": ("with a citation of no known page", lambda each: any(not cited[PAGE] for cited in each.cited)),
+    "no_site": ("with a citation of no known site", lambda each: not all(each.sites)),
+    "no_page": ("with a citation of no known page", lambda each: not all(each.pages)),
     "incomplete": ("that were not read whole", lambda each: each.is_incomplete),
     "no_date": ("with no date", lambda each: not each.at),
     "no_prompt": ("with no prompt", lambda each: not each.prompt),
@@ -117,7 +112,7 @@ class Selection:
             self.brand and f"that {brands.ROLES[self.brand_role][0].format(self.brand)}",
             self.kind and f"that cite a source of the kind “{self.kind}”",
             self.owner and f"that cite a site of {self.owner}",
-            self.having and _TRAITS[self.having][0],
+            self.having and TRAITS[self.having][0],
             self.verdict and f"with the verdict {self.verdict.replace('_', ' ')}",
             self.judge and f"judged by {self.judge[0]}",
             self.query and f"that searched for “{self.query}”",
@@ -150,139 +145,5 @@ def subject_named(text: str) -> Selection | None:
     return Selection(site=host) if host == sites.site(host) else Selection(host=host)
 
 
-class Finder:
-    """Selects from one list of facts any number of times. `catalog` and `mentions` are those of one project."""
-
-    def __init__(
-        self,
-        library: Sequence[Facts],
-        *,
-        links: bool = False,
-        catalog: Catalog | None = None,
-        mentions: Mentions | None = None,
-    ) -> None:
-        self.catalog, self.mentions = catalog or Catalog(), mentions or {}
-        self.library = [_with_links(each) for each in library] if links else library
-        self._lookups = 0  # an index does not pay for the first
-        self._playing: dict[tuple[str | None, ...], list[Facts]] = {}
-        self._paired: dict[Selection, set[str]] = {}
-
-    def select(self, selection: Selection) -> list[Facts]:
-        found = _filtered(self._candidates(selection), selection)
-        if selection.any_site:
-            citing = self._citing_any(selection.any_site)
-            found = [each for each in found if each.id in citing]
-        if selection.brand:
-            brand = self.catalog.brand(selection.brand)
-            found = brands.answers_about(found, brand, self.mentions, selection.brand_role, selection.verdict)
-        if selection.kind or selection.owner:
-            found = self.catalog.citing(found, selection.owner, selection.kind)
-        if selection.having:
-            found = list(filter(_TRAITS[selection.having][1], found))
-        if (selection.verdict and not selection.brand) or selection.judge:
-            found = [each for each in found if any(map(selection.admits, each.checks))]
-        if selection.prompt:
-            found = [each for each in found if each.group == selection.prompt]
-        if known := set(selection.other_than):
-            found = [each for each in found if each.group not in known]
-        if selection.query:
-            found = [each for each in found if selection.query in map(query_key, each.queries)]
-        if selection.shared_in or selection.repeated_in or selection.also:
-            whole = replace(selection, site=None, page=None, host=None, role="cited")
-            whole = replace(whole, any_site=(), brand=None, kind=None, having=None, prompt=None)
-            whole = replace(whole, engines=()) if selection.also else whole
-            if whole not in self._paired:
-                self._paired[whole] = self._compared(whole)
-            found = [each for each in found if each.id in self._paired[whole]]
-        return found
-
-    def _candidates(self, selection: Selection) -> Sequence[Facts]:
-        """A report asks for one subject in one role many times, for each period and engine."""
-        asked = selection.site, selection.page, selection.host, selection.role
-        if asked in self._playing:
-            return self._playing[asked]
-        key = selection.page or selection.site or (None if selection.host else selection.prompt or selection.query)
-        self._lookups += bool(key)
-        found = self._index.get(key, ()) if key and self._lookups > 1 else self.library
-        if not selection.subject:
-            return found
-        names = self._pages_on(selection) if selection.host else {selection.subject}
-        column = PAGE if selection.page or selection.host else SITE
-        self._playing[asked] = [each for each in found if _plays(each, column, names, selection.role)]
-        return self._playing[asked]
-
-    def _citing_any(self, named: Iterable[str]) -> set[str]:
-        return {each.id for site in named if site for each in self._candidates(Selection(site=site))}
-
-    def _pages_on(self, selection: Selection) -> set[str]:
-        sources = {source[:2] for each in self.library for source in each.cited}
-        sources |= {source for each in self.library for source in each.retrieved or ()}
-        return {page for site, page in sources if page and selection.covers(site, page)}
-
-    def _compared(self, selection: Selection) -> set[str]:
-        prompted = [each for each in _filtered(self.library, selection) if each.prompt]
-        if selection.also:
-            other = _filtered(self.library, replace(selection, since=selection.also[0], until=selection.also[1]))
-            asked = {(each.group, each.engine) for each in other}
-            return {each.id for each in prompted if each.at and (each.group, each.engine) in asked}
-        if period := selection.shared_in:
-            cells = [(each.group, period_of(each, period)) for each in prompted]
-            engines = Counter([cell for cell, _ in set(zip(cells, [each.engine for each in prompted], strict=True))])
-            return {x.id for x, cell in zip(prompted, cells, strict=True) if engines[cell] == len(selection.engines)}
-        dated = [each for each in prompted if each.at]
-        repeats = Counter(
-            key[:2] for key in {(x.group, x.engine, period_of(x, selection.repeated_in or "")) for x in dated}
-        )
-        return {each.id for each in dated if repeats[each.group, each.engine] > 1}
-
-    @cached_property
-    def _index(self) -> Mapping[str | None, list[Facts]]:
-        index: defaultdict[str | None, list[Facts]] = defaultdict(list)
-        for each in self.library:
-            sources = [*each.cited, *(each.retrieved or ())]
-            for key in {each.group, *map(query_key, each.queries), *map(_SITE, sources), *map(_PAGE, sources)}:
-                index[key].append(each)
-        return index
-
-
-def period_of(facts: Facts, period: str) -> str:
-    """The first day of its period; empty if it has no date."""
-    return periods.bounds(at[:10], period)[0] if (at := facts.at) else ""
-
-
 def query_key(query: str) -> str:
     return query.casefold()
-
-
-def _filtered(library: Iterable[Facts], selection: Selection) -> list[Facts]:
-    found = [each for each in library if not each.no_answer] if selection.answered else list(library)
-    if selection.engines:
-        found = [each for each in found if each.engine in selection.engines]
-    if selection.origin:
-        found = [each for each in found if each.origin == selection.origin]
-    if selection.project:
-        found = [each for each in found if selection.project in each.projects]
-    if selection.tag:
-        found = [each for each in found if selection.tag in each.tags]
-    if selection.since or selection.until:
-        since, until = selection.since or "0", selection.until or "A"
-        found = [each for each in found if each.at and since <= each.at[:10] <= until]
-    return found
-
-
-def _plays(facts: Facts, column: int, names: set[str], role: str) -> bool:
-    if role == "first":
-        return bool(facts.cited) and facts.cited[0][column] in names
-    if role == "checked":
-        return any(each.is_read and each[column] in names for each in facts.checks)
-    cited = not names.isdisjoint(map(NAME_OF[column], facts.cited))
-    if role == "cited":
-        return cited
-    is_listed = not names.isdisjoint(map(NAME_OF[column], facts.retrieved or ()))
-    return is_listed and not cited if role == "retrieved" else facts.retrieved is not None and (is_listed or cited)
-
-
-def _with_links(facts: Facts) -> Facts:
-    if not facts.with_links:
-        return facts
-    return facts._replace(cited=facts.with_links, checks=[*facts.checks, *facts.link_checks], link_checks=())

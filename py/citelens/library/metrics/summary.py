@@ -7,7 +7,7 @@ from typing import NamedTuple
 from citelens.library.metrics import noise
 from citelens.library.metrics.brands import is_known
 from citelens.library.metrics.catalog import Catalog
-from citelens.library.metrics.facts import SITE, Facts
+from citelens.library.metrics.facts import Facts, by_prompt
 from citelens.library.metrics.groups import groups
 from citelens.library.metrics.intervals import Figure, Sample
 from citelens.library.metrics.mentions import Mentions, with_text
@@ -77,7 +77,7 @@ class Measures:
         if catalog.own:
             self._measure("own", None, answers, self._cites_own)
         else:
-            self._measure("citing", None, answers, lambda each: bool(each.cited))
+            self._measure("citing", None, answers, lambda each: bool(each.sites))
         sides = [with_text(side, mentions) for side in answers.whole]
         self._worded = answers if sum(map(len, sides)) == sum(map(len, answers.whole)) else Pairs(*sides)
         for brand in catalog.brands:
@@ -96,13 +96,13 @@ class Measures:
     def sites(self) -> list[Move]:
         """The named sites, and the most cited to fill the list. `changes` decides whether they moved."""
         pairs, named = self._answers, [*self._catalog.own, *self._catalog.rivals]
-        counts = Counter([site for each in pairs.after for site in each.sites()])
+        counts = Counter([site for each in pairs.after for site in each.known_sites()])
         ranked = sorted(counts, key=lambda site: (-counts[site], site))[:_MOST_SITES]
         chosen = list(dict.fromkeys([*named, *ranked]))[: max(len(named), _MOST_SITES)]
         found: dict[str, list[list[Facts]]] = {site: [[], []] for site in chosen}
         for index, side in enumerate((pairs.before if pairs.is_comparable else (), pairs.after)):
             for each in side:
-                for site in found.keys() & each.sites():
+                for site in found.keys() & each.known_sites():
                     found[site][index].append(each)
         rates = _Rates(pairs.before if pairs.is_comparable else [], pairs.after)
         return [rates.move("site", site, None, hits) for site, hits in found.items()]
@@ -124,26 +124,26 @@ class Measures:
         if not self._own and not self._own_brands:
             return []
         pairs = self._answers if self._own else self._worded
-        earlier, later = (_by_prompt(side) for side in (pairs.before, pairs.whole[1]))
+        earlier, later = (_grouped(side) for side in (pairs.before, pairs.whole[1]))
         rivals, ranked, wanted = set(self._catalog.rivals), [], later.keys() & in_set or later.keys()
         for key, answers in later.items():
             absent = [each for each in answers if not self._is_present(each)]
             if 2 * len(absent) >= len(answers) and key in wanted:
                 lead = sum(bool(self._others(each, rivals)) for each in absent) - len(answers) + len(absent)
                 was = sum(map(self._is_present, earlier[key])) if pairs.is_comparable and key in earlier else None
-                retrieved = sum(any(x[SITE] in self._own for x in each.retrieved or ()) for each in absent)
+                retrieved = sum(not self._own.isdisjoint(each.retrieved_sites) for each in absent)
                 ranked.append((-lead, -(was or 0), -retrieved, answers[0].prompt or "", key, was, absent))
         found = []
         for *_, retrieved, prompt, key, was, absent in sorted(ranked, key=lambda each: each[:5])[:_MOST_PROMPTS]:
             others = Counter([name for each in absent for name in self._others(each, rivals)])
-            others = others or Counter([site for each in absent for site in each.sites()])
+            others = others or Counter([site for each in absent for site in each.known_sites()])
             unknown = sum(not is_known(each) for each in absent)
             leading, asked = sorted(others.items(), key=lambda item: (-item[1], item[0]))[:2], len(later[key])
             found.append(Opening(prompt, key, asked, asked - len(absent), was, -retrieved, unknown, leading))
         return found
 
     def _cites_own(self, facts: Facts) -> bool:
-        return not self._own.isdisjoint([source[SITE] for source in facts.cited])
+        return not self._own.isdisjoint(facts.sites)
 
     def _named(self, facts: Facts) -> Sequence[str]:
         return self._mentions[facts.id].brands if facts.id in self._mentions else ()
@@ -156,7 +156,7 @@ class Measures:
 
     def _others(self, facts: Facts, rivals: set[str]) -> set[str]:
         """A rival's site goes by its brand's name, where it has one."""
-        cited = rivals.intersection([source[SITE] or "" for source in facts.cited])
+        cited = rivals.intersection(facts.sites)
         brands = {site: each.name for each in self._catalog.brands for site in each.sites} if cited else {}
         named = {each.name for each in self._catalog.brands if each.side == "rival"}.intersection(self._named(facts))
         return named | {brands.get(site, site) for site in cited}
@@ -184,10 +184,10 @@ class Measures:
 
 class _Rates:
     def __init__(self, before: Sequence[Facts], after: Sequence[Facts]) -> None:
-        self._sizes = [Counter([each.group for each in side]) for side in (before, after)]
+        self._sizes = [by_prompt(side) for side in (before, after)]
 
     def move(self, measure: str, name: str | None, engine: str | None, hits: Sequence[list[Facts]]) -> Move:
-        then, now = (Counter([each.group for each in side]) for side in hits)
+        then, now = (by_prompt(side) for side in hits)
         found = Move(measure, name, engine, Sample(self._sizes[1]).rate(now))
         if not self._sizes[0]:
             return found
@@ -204,7 +204,7 @@ def _by_engine(sides: Sequence[list[Facts]], later: list[Facts]) -> list[tuple[s
     return found
 
 
-def _by_prompt(answers: Sequence[Facts]) -> dict[str, list[Facts]]:
+def _grouped(answers: Sequence[Facts]) -> dict[str, list[Facts]]:
     found: defaultdict[str, list[Facts]] = defaultdict(list)
     for each in answers:
         if each.prompt:
