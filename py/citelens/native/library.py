@@ -7,7 +7,7 @@ import json
 import sqlite3
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -228,14 +228,21 @@ class Library:
     def has(self, key: str) -> bool:
         return bool(self._one("SELECT count(*) FROM observations WHERE id = ?", well_formed(key)))
 
+    def ids(self) -> list[str]:
+        """In the order of saving, from the indexes alone. Those that have lost their observation come last."""
+        kept = sorted(self._db.execute("SELECT rowid, id FROM observations"))
+        lost = self._db.execute("SELECT id FROM facts EXCEPT SELECT id FROM observations")
+        return [row[-1] for row in (*kept, *lost)]
+
     @without_collector()
-    def facts(self) -> list[Facts]:
+    def facts(self, only: Set[str] | None = None) -> list[Facts]:
         with suppress(*_FAULTS):
-            found = facts.from_json(text for (text,) in self._db.execute("SELECT facts FROM facts"))
-            if len(found) == self._one("SELECT count(*) FROM observations"):
+            rows = self._db.execute("SELECT id, facts FROM facts")
+            found = facts.from_json(text for key, text in rows if only is None or key in only)
+            if len(found) == (self._one("SELECT count(*) FROM observations") if only is None else len(only)):
                 return found
-        ids = self._db.execute("SELECT id FROM observations UNION SELECT id FROM facts").fetchall()
-        return [each for (key,) in ids if self._text(key) for each in self._facts_of(key)]
+        ids = (key for key in self.ids() if only is None or key in only)
+        return [each for key in ids if self._text(key) for each in self._facts_of(key)]
 
     def matching(self, terms: Sequence[str]) -> set[str]:
         query = f"SELECT id FROM observations WHERE {' AND '.join(['instr(words, ?)'] * len(terms)) or 1}"
@@ -245,8 +252,9 @@ class Library:
         """Those of them that are not damaged."""
         return [key for key in ids if self._text(key, is_checked=True)]
 
-    def texts(self, ids: Iterable[str]) -> Iterator[str]:
-        return (text.decode() for key in ids if (text := self._text(key, is_checked=True)))
+    def texts(self, ids: Iterable[str]) -> Iterator[bytes]:
+        """Each as `Observation.to_json` writes it."""
+        return (text for key in ids if (text := self._text(key, is_checked=True)))
 
     def observations(self, ids: Iterable[str]) -> Iterator[Observation]:
         for key in ids:

@@ -1,5 +1,6 @@
 """A library as Parquet tables, written a slice at a time so that memory does not grow with it."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -7,12 +8,12 @@ from datetime import datetime
 from itertools import chain, count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 from typing import Any
 
-from citelens.library import observations
 from citelens.library.metrics.facts import hidden_sources, is_incomplete
 from citelens.library.metrics.names import page_of, prompt_key
-from citelens.library.observations import Observation
+from citelens.library.observations import Labels, Observation
 from citelens.native.extras import missing_extra
 from citelens.native.library import without_collector
 from citelens.native.processes import in_order
@@ -38,10 +39,11 @@ TABLES = {
 }
 # In copied text every link counts, so reading an answer as such gives its ordinary links too.
 _EVERY_LINK = Origin(kind="text")
+_DECODER = json.JSONDecoder(object_hook=lambda fields: SimpleNamespace(**fields))
 
 
-def write_parquet(stored: Iterable[str], folder: Path) -> None:
-    """`stored` are the observations as JSON."""
+def write_parquet(stored: Iterable[bytes], folder: Path) -> None:
+    """`stored` are whole observations, as this version writes them."""
     try:
         from pyarrow import parquet
     except ImportError:
@@ -58,7 +60,7 @@ def write_parquet(stored: Iterable[str], folder: Path) -> None:
             path.replace(folder / path.name)
 
 
-def _converted(stored: Iterator[str]) -> Iterator[dict[str, Any]]:
+def _converted(stored: Iterator[bytes]) -> Iterator[dict[str, Any]]:
     slices = iter(lambda: list(islice(stored, _SLICE)), [])
     first = next(slices, [])
     if len(first) < _SLICE:
@@ -75,15 +77,28 @@ def _schema(name: str) -> Any:
 
 
 @without_collector()
-def _tables(stored: list[str]) -> dict[str, Any]:
+def _tables(stored: list[bytes]) -> dict[str, Any]:
     import pyarrow as arrow
 
     rows: _Rows = {name: [] for name in TABLES}
     for text in stored:
-        _add_rows(observations.from_json(text), rows)
+        _add_rows(_read(text), rows)
     return {
         name: arrow.table(list(zip(*each, strict=True)), schema=_schema(name)) for name, each in rows.items() if each
     }
+
+
+def _read(text: bytes) -> Observation:
+    """Its record has every field of a real one, but no methods. Checking each part again would double the time."""
+    found = _DECODER.decode(text.decode())
+    return Observation(
+        id=found.id,
+        has_message_id=found.has_message_id,
+        observed_at=found.observed_at,
+        saved_at=found.saved_at,
+        labels=Labels(found.projects, found.tags),
+        record=found.record,
+    )
 
 
 def _add_rows(observation: Observation, rows: _Rows) -> None:
@@ -116,7 +131,7 @@ def _answer(observation: Observation) -> tuple[object, ...]:
     about = (observation.id, answer.id, answer.engine, record.origin.kind, answer.model, *_asking(observation))
     gaps = [gap.kind for gap in (*answer.gaps, *record.gaps)]
     content = (answer.queries, answer.text, hidden_sources(answer), is_incomplete(record), gaps)
-    return *about, *content, *map(record.versions.get, ("citelens", "suffix_list"))
+    return *about, *content, *map(vars(record.versions).get, ("citelens", "suffix_list"))
 
 
 def _finding(citation: Citation) -> tuple[object, ...]:

@@ -144,7 +144,8 @@ class ClaimFinder:
 
 def readable(words: str) -> str:
     """A claim's words for display: on one line, without Markdown's emphasis marks."""
-    return " ".join(_EMPHASIS.sub(r"\2", words.strip("|").replace("\t", " | ")).split())
+    words = words.strip("|").replace("\t", " | ")
+    return " ".join((_EMPHASIS.sub(r"\2", words) if "**" in words or "__" in words or "`" in words else words).split())
 
 
 def _sentence_before(spans: list[Span], at: int) -> int:

@@ -30,14 +30,15 @@ from citelens.views import lookup
 
 
 def select(library: Library, selection: Selection, search: str | None = None) -> list[Facts]:
-    every = library.facts()
-    check_filters(selection, every, known := library.projects())
-    finder = Finder(every, links=selection.links, catalog=projects.chosen(known, selection.project).catalog())
+    matching, known = library.facts(library.matching(search_terms(search)) if search else None), library.projects()
+    try:
+        check_filters(selection, matching, known)
+    except InputError:  # the name may be that of answers which the search passed over
+        check_filters(selection, library.facts() if search else matching, known)
+    finder = Finder(matching, links=selection.links, catalog=projects.chosen(known, selection.project).catalog())
     if selection.brand:
         find_brands(library, finder, replace(selection, brand=None), 0)
-    found = finder.select(selection)
-    matching = library.matching(search_terms(search)) if search else None
-    return [each for each in found if matching is None or each.id in matching]
+    return finder.select(selection)
 
 
 def list_answers(library: Library, selection: Selection, search: str | None, top: int | None, name: str) -> None:
@@ -103,17 +104,19 @@ def show(library: Library, ids: list[str], name: str, output: Path | None) -> No
 def export(library: Library, selection: Selection, output: Path | None, name: str) -> None:
     """Read in one transaction, so that the file is of one moment."""
     with library.reading():
-        ids = library.whole(each.id for each in select(library, selection))
+        ids = [each.id for each in select(library, selection)] if selection.to_dict() else library.ids()
         if name == "parquet" and output:
             from citelens.native.parquet import write_parquet
 
             write_parquet(library.texts(ids), output)
+            ids = [key for key in ids if key not in library.damaged]
         else:
+            ids = library.whole(ids)
             known = [each for each in library.projects() if selection.project in (None, each.name)]
             samples = [each for each in library.samples() if is_within(each, selection)]
             with destination(output) as file:
                 file.write(transfer.header_line(len(ids), known, samples).encode(errors="replace"))
-                file.writelines(f"{text}\n".encode() for text in library.texts(ids))
+                file.writelines(text + b"\n" for text in library.texts(ids))
     print(f"{plural(len(ids), 'answer')} exported.", file=sys.stderr)
 
 
