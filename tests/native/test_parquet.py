@@ -14,7 +14,8 @@ pytestmark = pytest.mark.needs("pyarrow")
 def tables(records, folder):
     from pyarrow.parquet import read_table
 
-    parquet.write_parquet([each.to_json() for record in records for each in observe(record, Labels(), NOW)], folder)
+    stored = (each.to_json().encode() for record in records for each in observe(record, Labels(), NOW))
+    parquet.write_parquet(stored, folder)
     return {name: read_table(folder / f"{name}.parquet").to_pylist() for name in parquet.TABLES}
 
 
