@@ -17,6 +17,7 @@ MAX_PIECES = 300_000  # 500 pages of a report have a third of that
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 _JOINS_NEXT = re.compile(r"(?:\S[-‐‑–—/]|\s)$")
 _STOP = re.compile(r"[.,;:!?)](?!\w)")
+_CUT_MARKER = re.compile(r"\[[0-9]*+ [0-9]*+\]")  # by a narrow cell
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _UNREADABLE = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
 _LARGE = 1.1  # of the size of the body
@@ -130,6 +131,8 @@ def _is_raised(piece: Piece, line: Line) -> bool:
 def _takes_space(before: Run, after: Run) -> bool:
     """Chinese, Japanese and Thai have none between words, and the padding of code or a chip is none either."""
     if _UNSPACED.match(before.text[-1:]) or _UNSPACED.match(after.text):
+        return False
+    if before.link and before.link == after.link and _CUT_MARKER.fullmatch(f"{before.text} {after.text}"):
         return False
     if (before.is_raised or before.is_small) and _STOP.match(after.text):
         return False

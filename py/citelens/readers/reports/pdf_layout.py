@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from citelens.readers.reports.pdf_lines import LABEL, Line
@@ -42,12 +42,10 @@ def rows_of(pages: Sequence[Sequence[Line]], measures: Measures) -> Iterator[Row
     rows: list[Row] = []
     header: Row = []
     for lines in pages:
-        found = _side_by_side(_stacks(lines, measures))
-        if found and rows and len(rows[-1]) > 1:
-            if _words(found[0]) == _words(header):
-                del found[0]
-            if found and _continue_row(rows[-1], found[0]):
-                del found[0]
+        is_in_table = bool(rows) and len(rows[-1]) > 1
+        found = _side_by_side(_stacks(_below(header, lines) if is_in_table else lines, measures))
+        if found and is_in_table and _continue_row(rows[-1], found[0]):
+            del found[0]
         for index, row in enumerate(found):
             if len(row) > 1 and not (rows and len(rows[-1]) > 1):
                 header = row
@@ -57,6 +55,15 @@ def rows_of(pages: Sequence[Sequence[Line]], measures: Measures) -> Iterator[Row
                 rows.append(row)
     for row in rows:
         yield from [row] if len(row) > 1 else ([lines] for lines in _paragraphs(row[0], measures))
+
+
+def _below(header: Row, lines: Sequence[Line]) -> Sequence[Line]:
+    """A page repeats its table's header, and the rest of a row that was cut can stand close under it."""
+    words = sorted(line.text for cell in header for line in cell)
+    if sorted(line.text for line in lines[: len(words)]) != words:
+        return lines
+    gone = [line.rank for line in lines[: len(words)]]
+    return [replace(line, rank=line.rank - sum(rank < line.rank for rank in gone)) for line in lines[len(words) :]]
 
 
 def _stacks(lines: Sequence[Line], measures: Measures) -> list[Cell]:
@@ -131,10 +138,6 @@ def _side_by_side(stacks: Sequence[Cell]) -> list[Row]:
             rows.append([stack])
             floor = stack[-1].y
     return [sorted(row, key=_left) for row in rows]
-
-
-def _words(row: Row) -> list[list[str]]:
-    return [[line.text for line in cell] for cell in row]
 
 
 def _continue_row(row: Row, rest: Row) -> bool:

@@ -6,9 +6,20 @@ from collections.abc import Iterator
 # No bracket has to close, so that a damaged stream is still read in one pass.
 _STRING = rb"\((?:[^()\\]++|\\.|\((?:[^()\\]++|\\.|\([^()]*+\))*+\)?)*+\)?"
 _HEX = rb"<[0-9A-Fa-f\s]*+>"
+# A browser places each letter of a line with "7.3 0 Td <004C> Tj". A row of those is taken as one operation.
+LETTERS = b" Tj"
+_LETTER = rb"\s++-?(?:[0-9]++\.?[0-9]*+|\.[0-9]++) 0 Td <[0-9A-Fa-f]{2,8}+>"
 _OPERATION = re.compile(
-    rb"((?:[^A-Za-z'\"(/<%]++|" + _HEX + rb"|<++|/[^\s/\[\]()<>%]*+|" + _STRING + rb"|true|false|null)*+)"
-    rb"(ID\s.*?(?:\sEI\b|\Z)|[A-Za-z]++\*?|%[^\r\n]*+|.|\Z)",
+    rb"("
+    + _LETTER
+    + rb"(?: Tj"
+    + _LETTER
+    + rb"(?= Tj\s)){0,500}+(?= Tj\s)|(?:[^A-Za-z'\"(/<%]++|"
+    + _HEX
+    + rb"|<++|/[^\s/\[\]()<>%]*+|"
+    + _STRING
+    + rb"|true|false|null)*+)"
+    rb"( Tj|ID\s.*?(?:\sEI\b|\Z)|[A-Za-z]++\*?|%[^\r\n]*+|.|\Z)",
     re.DOTALL,
 )
 _SHOWN = re.compile(_HEX + b"|" + _STRING + rb"|[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)", re.DOTALL)
@@ -18,7 +29,7 @@ _ESCAPES = {b"n": b"\n", b"r": b"\r", b"t": b"\t", b"b": b"\b", b"f": b"\f", b"\
 
 def operations(content: bytes) -> Iterator[tuple[bytes, bytes]]:
     """Each operator after its operands, which are left as they were written."""
-    return (found.group(1, 2) for found in _OPERATION.finditer(content))  # type: ignore[misc]
+    return map(re.Match.groups, _OPERATION.finditer(content))  # type: ignore[arg-type]
 
 
 def strings_and_numbers(operands: bytes) -> Iterator[bytes | float]:

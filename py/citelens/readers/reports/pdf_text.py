@@ -1,6 +1,7 @@
 """Where each letter of a PDF page stands. pypdf's own extraction gives words, but not their widths."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import unquote
@@ -10,12 +11,13 @@ from pypdf.generic._font import Font
 
 from citelens.readers.reports.document import PICTURE
 from citelens.readers.reports.pdf_file import TooLargeError
-from citelens.readers.reports.pdf_operators import operations, strings_and_numbers
+from citelens.readers.reports.pdf_operators import LETTERS, operations, strings_and_numbers
 
 MAX_LETTERS = 50_000  # on one page; dense print has 8,000
 MAX_FORM_DEPTH = 20
 
 _Matrix = tuple[float, ...]
+_Shown = list[tuple[str, float] | float]
 _IDENTITY: _Matrix = (1, 0, 0, 1, 0, 0)
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consolas|menlo|monaco|code", re.IGNORECASE)
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\xa0": " ", "\t": " ", "\n": " "})
@@ -59,9 +61,10 @@ class Typeface:
     font: Font
     name: str
     is_code: bool
-    _known: dict[bytes, list[tuple[str, float] | float]] = field(default_factory=dict)
+    _known: dict[bytes, _Shown] = field(default_factory=dict)
+    _steps: dict[bytes, tuple[float, _Shown]] = field(default_factory=dict)
 
-    def shown(self, operands: bytes) -> list[tuple[str, float] | float]:
+    def shown(self, operands: bytes) -> _Shown:
         """Each letter with its width, and the moves between them, in ems."""
         if (known := self._known.get(operands)) is None:
             known = self._known[operands] = []
@@ -70,6 +73,14 @@ class Typeface:
                     raise _too_dense()
                 known += [-item / 1000] if isinstance(item, float) else map(self._letter, self.font.decode(item))
         return known
+
+    def steps(self, operands: bytes) -> list[tuple[float, _Shown]]:
+        """Of `LETTERS`: how far each lies from the one before, and what it shows."""
+        return [self._steps.get(each) or self._step(each) for each in operands.split(LETTERS)]
+
+    def _step(self, written: bytes) -> tuple[float, _Shown]:
+        across, _, _, letter = written.split()
+        return self._steps.setdefault(written, (float(across), self.shown(letter)))
 
     def _letter(self, code: str) -> tuple[str, float]:
         is_known = self.font.interpretable and (self.font.character_map or self.font.sub_type != "Type0")
@@ -111,8 +122,13 @@ class PageText:
         matrix = state.matrix
         line_x = line_y = x = 0.0
         for operands, operator in operations(content):
-            if operator in (b"Tj", b"TJ"):
-                x = self._show(operands, state, matrix, x, line_y)
+            if operator == LETTERS:
+                if face := _legible(state, matrix):
+                    line_x, x = self._show(face.steps(operands), state, matrix, line_x, line_y)
+                else:
+                    x = line_x = line_x + sum(float(each.split()[0]) for each in operands.split(LETTERS))
+            elif operator in (b"Tj", b"TJ"):
+                x = self._show_string(operands, state, matrix, x, line_y)
             elif operator in (b"Td", b"TD"):
                 across, down = map(float, operands.split())
                 x = line_x = line_x + across
@@ -142,7 +158,7 @@ class PageText:
                     word_spacing, letter_spacing, operands = operands.split(None, 2)
                     state.word_spacing, state.letter_spacing = float(word_spacing), float(letter_spacing)
                 line_y -= state.leading
-                x = self._show(operands, state, matrix, line_x, line_y)
+                x = self._show_string(operands, state, matrix, line_x, line_y)
             elif operator in (b"BDC", b"EMC"):
                 self._actual = _actual_text(operands)
             elif operator == b"Do":
@@ -165,42 +181,56 @@ class PageText:
             self._faces[id(resource)] = Typeface(font, name, bool(_MONOSPACED.search(name.replace("Unicode", ""))))
         return self._faces[id(resource)]
 
-    def _show(self, operands: bytes, state: _State, matrix: _Matrix, x: float, y: float) -> float:
-        """Returns where the next letter would start."""
-        a, b, c, d, e, f = matrix
-        face = state.face
-        # Slanted or upright words are a watermark or a chart's labels.
-        if face is None or a * state.size <= 10 * abs(b * state.size) or state.mode == _INVISIBLE:
-            return x
-        size, stretch = abs(state.size * d), state.stretch / 100
-        origin, baseline = e + y * c, f + (y + state.rise) * d
+    def _show_string(self, operands: bytes, state: _State, matrix: _Matrix, x: float, y: float) -> float:
+        face = _legible(state, matrix)
+        return self._show([(0, face.shown(operands))], state, matrix, x, y)[1] if face else x
+
+    def _show(
+        self, steps: Sequence[tuple[float, _Shown]], state: _State, matrix: _Matrix, start: float, y: float
+    ) -> tuple[float, float]:
+        """Returns where the last step started, and where the next letter would."""
+        a, _, c, d, e, f = matrix
+        em, stretch, is_code = state.size, state.stretch / 100, bool(state.face and state.face.is_code)
+        size, origin, baseline = abs(em * d), e + y * c, f + (y + state.rise) * d
         last = self.pieces[-1] if self.pieces else None
-        if last and (abs(last.y - baseline) > 0.1 or abs(last.size - size) > 0.1 or last.is_code != face.is_code):
+        if last and (abs(last.y - baseline) > 0.1 or abs(last.size - size) > 0.1 or last.is_code != is_code):
             last = None
-        for item in face.shown(operands):
-            if isinstance(item, float):
-                x += item * state.size * stretch
-                continue
-            letter, width = item
-            left = origin + x * a
-            x += (width * state.size + state.letter_spacing + (state.word_spacing if letter == " " else 0)) * stretch
-            if self._actual is not None:
-                letter, self._actual = self._actual, ""
-            # A justified line widens its spaces. Any other opening may be filled later, by a marker.
-            if last and -size < left - last.right < size * (
-                3 if last.letters[-1] == " " and not self._is_moved else 0.15
-            ):
-                last.letters.append(letter)
-                last.lefts.append(left)
-                last.right = origin + x * a
-            else:
-                last = Piece([letter], [left], origin + x * a, baseline, size, len(self.pieces), face.is_code)
-                self.pieces.append(last)
-            self._is_moved = False
-            self._letters += 1
-        if self._letters > MAX_LETTERS:
+        x, near, count, is_moved = start, 0.15 * size, self._letters, self._is_moved
+        for across, shown in steps:
+            x = start = start + across
+            for item in shown:
+                if isinstance(item, float):
+                    x += item * em * stretch
+                    continue
+                letter, width = item
+                left = origin + x * a
+                x += (width * em + state.letter_spacing + (state.word_spacing if letter == " " else 0)) * stretch
+                if self._actual is not None:
+                    letter, self._actual = self._actual, ""
+                # A justified line widens its spaces. Any other opening may be filled later, by a marker.
+                if (
+                    last
+                    and (opening := left - last.right) > -size
+                    and (opening < near or (opening < 3 * size and last.letters[-1] == " " and not is_moved))
+                ):
+                    last.letters.append(letter)
+                    last.lefts.append(left)
+                    last.right = origin + x * a
+                else:
+                    last = Piece([letter], [left], origin + x * a, baseline, size, len(self.pieces), is_code)
+                    self.pieces.append(last)
+                is_moved = False
+                count += 1
+        self._letters, self._is_moved = count, is_moved
+        if count > MAX_LETTERS:
             raise _too_dense()
-        return x
+        return start, x
+
+
+def _legible(state: _State, matrix: _Matrix) -> Typeface | None:
+    """Slanted or upright words are a watermark or a chart's labels."""
+    is_level = matrix[0] * state.size > 10 * abs(matrix[1] * state.size)
+    return state.face if is_level and state.mode != _INVISIBLE else None
 
 
 def _too_dense() -> TooLargeError:
