@@ -55,6 +55,7 @@ def is_googles(url: str) -> bool:
     return is_google_token(url) or is_geminis(url)
 
 
+@lru_cache(maxsize=4096)
 def is_opaque(url: str) -> bool:
     """Whether `url` only leads to the source, so that its host must not get the credit. Unwrap first."""
     address = urls.split(url)

@@ -117,7 +117,9 @@ def _findings(each: Cited, answer: Answer) -> Row:
 
 
 def text_cell(value: str | int | None) -> str:
-    words = "" if value is None else one_line(str(value))
+    if value is None:
+        return ""
+    words = one_line(str(value))
     if words.startswith(_FORMULA_STARTS):
         words = "'" + words
     if len(words) > _LONGEST_CELL // 2:

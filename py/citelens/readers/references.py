@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from citelens.addresses import mail_filters, redirects, sites, urls
 from citelens.record import Source
@@ -33,30 +34,7 @@ class Reference:
 
     def resolved(self) -> Reference:
         """The same mention with its address unwrapped, its host settled and its words tidied."""
-        url = redirects.unwrap(well_formed(self.url).strip()) if self.url else None
-        if url and urls.split(url) is None:
-            url = None
-        redirect, host = self.redirect, self.host and urls.host(f"https://{well_formed(self.host)}")
-        quote = tidy(self.quote) or (urls.fragment_quote(url) if url else None)
-        if url and redirects.is_opaque(url):
-            redirect, url = url, None if redirects.is_google_token(url) else url
-            host = host or mail_filters.named_host(redirect)
-        elif url:
-            host = urls.host(url)
-        return Reference(
-            url=url,
-            title=tidy(self.title),
-            label=tidy(self.label),
-            host=host or None,
-            marker=self.marker,
-            quote=quote,
-            snippet=tidy(self.snippet),
-            file_id=tidy(self.file_id),
-            redirect=redirect,
-            retrieved=self.retrieved,
-            fetch_status=self.fetch_status,
-            route=self.route,
-        )
+        return _resolved(self)
 
     def source_key(self) -> str | None:
         """What makes two resolved mentions one source. None when nothing identifies it."""
@@ -69,6 +47,34 @@ class Reference:
         if self.redirect:
             return f"redirect {self.redirect}"
         return f"labelled {self.host or ''} {self.label or ''}" if self.host or self.label else None
+
+
+@lru_cache(maxsize=512)  # several steps of reading one answer ask for it
+def _resolved(said: Reference) -> Reference:
+    url = redirects.unwrap(well_formed(said.url).strip()) if said.url else None
+    if url and urls.split(url) is None:
+        url = None
+    redirect, host = said.redirect, said.host and urls.host(f"https://{well_formed(said.host)}")
+    quote = tidy(said.quote) or (urls.fragment_quote(url) if url else None)
+    if url and redirects.is_opaque(url):
+        redirect, url = url, None if redirects.is_google_token(url) else url
+        host = host or mail_filters.named_host(redirect)
+    elif url:
+        host = urls.host(url)
+    return Reference(
+        url=url,
+        title=tidy(said.title),
+        label=tidy(said.label),
+        host=host or None,
+        marker=said.marker,
+        quote=quote,
+        snippet=tidy(said.snippet),
+        file_id=tidy(said.file_id),
+        redirect=redirect,
+        retrieved=said.retrieved,
+        fetch_status=said.fetch_status,
+        route=said.route,
+    )
 
 
 class SourceList:

@@ -230,3 +230,12 @@ def test_a_damaged_table_gives_a_record_or_a_clear_error(text, data):
         assert str(error)
     else:
         assert citelens.read(record.to_json()) == record
+
+
+@pytest.mark.parametrize("between", [" ", "\n", "|", ", ", "; ", " | "])
+def test_plain_addresses_read_as_those_among_others_do(between):
+    plain = [f"{FERRY}?day=2&to=a_b#top", f"{TIDES}/", "https://example.net/a.pdf"]
+    others = [*plain, "https://example.net/Ferry_(boat)"]
+    alone, among = (read(["prompt", "sources"], ["When?", between.join(each)]).answers[0] for each in (plain, others))
+    assert [each.url for each in among.citations] == others
+    assert alone.sources == among.sources[:3]

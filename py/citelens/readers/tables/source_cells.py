@@ -29,6 +29,9 @@ _QUOTED = re.compile(r"""u?'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)\"""")
 _OPENS_LIST = re.compile(r"""[\[({]\s*+(?:[\[({'"]|u')""")
 # A comma inside an address stays, as does an address inside another's query.
 _NEXT_ADDRESS = re.compile(r"(?:\s*+[;|，；]\s*+|\s*+,\s*+|\s++)(?=(?:\[\d{1,3}\]:? ?|\d{1,3}[.)] )?https?://)")
+# Most cells hold only such, and reading them as lines of a list would take a fifth of a table's time.
+_PLAIN_ADDRESS = re.compile(r"https?://[\w./%=&?#+-]++(?<=[\w/])", re.ASCII)
+_PLAIN_ADDRESSES = re.compile(rf"{_PLAIN_ADDRESS.pattern}(?:(?:[ \n|]|[,;] | \| ){_PLAIN_ADDRESS.pattern})*+", re.ASCII)
 _BETWEEN = re.compile(r"\s*+[;|，；、]\s*+|,\s*+")
 _BETWEEN_ITEMS = re.compile(r"[;|\n]|,(?=[\s,]|https?://|[Nn](?:one|ull|/?[Aa]|a[Nn])\b)")
 _CUT_ADDRESS = re.compile(r"""(https?://[^\s/'"]++/?)[^\s'"]*?(?:\.{3}|…)$""")
@@ -63,6 +66,8 @@ def sources_in(cell: object, depth: int = 0) -> list[Listed]:
 def _of_text(cell: str, depth: int) -> list[Listed]:
     if is_blank(cell) or _SAYS_NONE.fullmatch(cell):
         return []
+    if _PLAIN_ADDRESSES.fullmatch(cell) and all(map(urls.split, plain := _PLAIN_ADDRESS.findall(cell))):
+        return [Listed(reference(each)) for each in plain]
     if _OPENS_LIST.match(cell) and (value := _literal(cell)) is not None:
         return sources_in(value, depth + 1)
     if cell[0] + cell[-1] in ("[]", "{}") and (cell[1:].startswith("http") or _hosts(cell[1:-1])) and "](" not in cell:

@@ -50,7 +50,7 @@ def masked(text: str, spans: Iterable[Span]) -> str:
     for start, end in spans:
         pieces += [text[done:start], MASK * (end - start)]
         done = end
-    return "".join(pieces) + text[done:]
+    return "".join(pieces) + text[done:] if pieces else text
 
 
 def _code_blocks(text: str, unclosed_fence: bool) -> Iterator[Span]:
