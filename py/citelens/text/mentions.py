@@ -10,6 +10,9 @@ from citelens.text.words import HAN, HANGUL, IS_UNSPACED, KATAKANA
 
 # Accents, wide letters and typography, each of which is folded to one character so that places still hold.
 _VARIED = re.compile("[\xa0\xc0-\u024f\u02bc\u1e00-\u1eff\u2000-\u2019\u202f\u3000\uff01-\uff5e]")
+# Letters as a Mac or a PDF may take them apart, half-width katakana, and ligatures.
+_IN_PIECES = re.compile(".[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f]+|[\uff66-\uff9d\ufb00-\ufb06]")
+_LETTER = re.compile(f"({_IN_PIECES.pattern})|(?s:.)")
 _SIGNS = {"’": "'", "‘": "'", "ʼ": "'", "‐": "-", "‑": "-", "–": "-"}
 _BETWEEN = r"(?:[ \-*_]{1,5}| ?\n)"  # the words of a name, with any emphasis, or wrapped
 _AMPERSAND = r"\\?&(?:amp;)?"  # as Markdown may spell it
@@ -54,6 +57,14 @@ class Names:
 
     def find(self, text: str) -> list[Mention]:
         """In order. Where two overlap, the longer stands."""
+        if text.isascii() or not _IN_PIECES.search(text):
+            return self._find(text)
+        letters = [(unicodedata.normalize("NFKC", x[0]) if x[1] else x[0], x.start()) for x in _LETTER.finditer(text)]
+        places = [*(start for letter, start in letters for _ in letter), len(text)]
+        found = self._find("".join(letter for letter, _ in letters))
+        return [each._replace(start=places[each.start], end=places[each.end]) for each in found]
+
+    def _find(self, text: str) -> list[Mention]:
         folded = _folded(text)
         found = [
             Mention(*hit.span(), which, _has_its_capitals(text[hit.start() : hit.end()], name) or self._is_bare(name))
