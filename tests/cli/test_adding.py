@@ -113,6 +113,30 @@ def test_a_table_that_grows_and_is_sorted_or_saved_under_a_new_name_adds_only_it
     assert days(cli) == ["2026-12-01"] * 3 + ["2026-12-08", "2026-12-15"]
 
 
+@pytest.mark.parametrize("is_saved_again", [False, True])
+def test_a_table_that_is_written_over_each_week_counts_whole_in_each(cli, is_saved_again):
+    """Most searches show no answer, and one answer never changes."""
+    for week, day in enumerate(("2026-12-01", "2026-12-08", "2026-12-15")):
+        rows = [f"Tea {n}?,AI Overview,yes,Tea {n} of {week * n} is hot.,https://tea.example/{n}" for n in range(3)]
+        rows += [f"Shop {n}?,AI Overview,no,," for n in range(5)]
+        lines = ["Prompt,Engine,Has AI Overview,Answer,Sources", *rows]
+        put("in/runs.csv", "".join(f"{line}{',Note' * week * is_saved_again}\n" for line in lines))
+        said = cli("add", "in", "--captured-at", day)
+        assert said == f"3 answers added, 5 searches with no AI answer noted. The library holds {8 * week + 8}.\n"
+        assert cli("add", "in", "--captured-at", day).startswith("0 answers added")
+    assert cli("add", "in", "--captured-at", "2026-12-22").startswith("0 answers added")
+    assert days(cli) == ["2026-12-01"] * 8 + ["2026-12-08"] * 8 + ["2026-12-15"] * 8
+
+
+@pytest.mark.parametrize("later", [(0, 1, 2, 13), (3, 4, 5, 6), (0, 1, 2, 3, 10, 11, 12, 13)])
+def test_a_table_that_is_corrected_pruned_or_continued_is_no_new_run(cli, later):
+    for day, numbers in (("2026-12-01", range(4)), ("2026-12-08", later)):
+        rows = (f"Tea {n % 10}?,ChatGPT,Tea {n} is brewed hot.,https://tea.example/{n}\n" for n in numbers)
+        put("runs.csv", "Prompt,Engine,Answer,Sources\n" + "".join(rows))
+        cli("add", "runs.csv", "--captured-at", day)
+    assert days(cli) == ["2026-12-01"] * 4 + ["2026-12-08"] * sum(n > 3 for n in later)
+
+
 def test_one_reply_logged_twice_counts_once(cli):
     put("log.jsonl", reply(id="r-81f3", created=1770768226) * 2)
     assert cli("add", "log.jsonl").startswith("1 answer added, 1 already there")

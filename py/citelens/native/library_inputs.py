@@ -3,10 +3,12 @@
 An input is a file, or one line of it. It is known by its bytes, and never by the date that it was given.
 """
 
+import json
 import os
 import re
 import sqlite3
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -92,8 +94,8 @@ class Inputs:
 
     def take(
         self, file: File, digest: str, settings: str | None, arrivals: Sequence[Arrival]
-    ) -> list[tuple[Fate, str | None]]:
-        """What became of each, and its day in the library. With the same `settings`, it need not be read again."""
+    ) -> list[tuple[str, Fate, str | None]]:
+        """The id, fate and day of each in the library. With the same `settings`, it need not be read again."""
         self._enter(file)
         fates = []
         for place, arrival in enumerate(arrivals):
@@ -107,8 +109,31 @@ class Inputs:
             )
             if self.has_unclaimed:
                 self._db.execute("DELETE FROM unclaimed WHERE id = ?", (key,))
-            fates.append((fate, day))
+            fates.append((key, fate, day))
         return fates
+
+    def forget_if_replaced(self, file: File, day: str, kept: Set[str]) -> bool:
+        """Whether a run of `day` has taken the place of the file's last, of which it still holds `kept`.
+
+        A file that grew holds all its old answers. In one that was written over, most have given way to new answers to
+        the same prompts, and the rest are runs that came out the same again. Those are forgotten, to be read as new.
+        """
+        query = "SELECT day, id FROM inputs WHERE file = ? AND NOT states_date AND day <= ?"
+        runs = defaultdict[str, set[str]](set)
+        for its_day, key in self._db.execute(query, (file.key, day)):
+            runs[its_day].add(key)
+        new = runs.pop(day, set())
+        if not runs or not (last := runs[max(runs)]) - kept:
+            return False
+        # A search that shows no answer always comes out the same, so it says nothing.
+        answers = [each for each in self._library.facts(last | new) if not each.no_answer]
+        asked = {(each.group, each.engine) for each in answers if each.id in new}
+        old = [each for each in answers if each.id in last]
+        if 2 * sum(each.id not in kept and (each.group, each.engine) in asked for each in old) <= len(old):
+            return False
+        query = "DELETE FROM inputs WHERE file = ? AND id IN (SELECT value FROM json_each(?))"
+        self._db.execute(query, (file.key, json.dumps(list(kept))))
+        return True
 
     def _take(self, file: File, digest: str, place: int, arrival: Arrival) -> tuple[str, int, Fate]:
         number = max(arrival.number, self._numbers.get(hash(arrival.twins), 0) + 1) if arrival.twins else 1

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 import time
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -46,9 +46,8 @@ def add_all(arguments: list[str], given: Given, library: Library, jobs: int) -> 
     with Progress(total, shares_terminal=False) as progress:
         adder = _Adder(library, given, progress, {str(Path(each)) for each in arguments})
         try:
-            tasks = adder.unread(progress.track(inputs.files(arguments, library.path, progress.skipped)))
-            for each in arrived(tasks, given, jobs, with_likenesses=adder.inputs.has_unclaimed):
-                adder.take(each)
+            adder.add(progress.track(inputs.files(arguments, library.path, progress.skipped)), jobs)
+            adder.add_replaced(jobs)
         except KeyboardInterrupt:
             adder.commit()
             print(f"{adder.summary()} Run the same command to go on.", file=sys.stderr)
@@ -66,7 +65,7 @@ def add_all(arguments: list[str], given: Given, library: Library, jobs: int) -> 
 class _Adder:
     def __init__(self, library: Library, given: Given, progress: Progress, named: set[str]) -> None:
         self._library, self._given, self._progress, self._named = library, given, progress, named
-        self.inputs = Inputs(library, redate=given.redate)
+        self._inputs = Inputs(library, redate=given.redate)
         self.unused = 0
         # With the version in it, an upgrade reads everything again, and may find more.
         self._settings = stable_id("g", VERSION, ascii(replace(given, captured_at=None, redate=False)))
@@ -76,8 +75,29 @@ class _Adder:
         self._notes: list[tuple[str, str | None]] = []
         self._waiting, self._committed = 0, time.monotonic()
         self._counts: Counter[str] = Counter()
+        self._day = given.captured_at and given.captured_at[:10]
+        self._of_the_day: set[File] = set()  # those with an answer that has the given day
+        self._older: defaultdict[File, list[tuple[str, str]]] = defaultdict(list)  # ids, and how each was counted
 
-    def unread(self, sources: Iterable[Path | Task | str]) -> Iterator[Task | Piped | None]:
+    def add(self, sources: Iterable[Path | Task | str], jobs: int) -> None:
+        for each in arrived(self._unread(sources), self._given, jobs, with_likenesses=self._inputs.has_unclaimed):
+            self._take(each)
+        self.commit()
+
+    def add_replaced(self, jobs: int) -> None:
+        """Reads again the files that a new run was written over, some of whose answers seemed to be the last run's."""
+        again = []
+        with self._library.writing():
+            for file in sorted(self._of_the_day, key=lambda each: each.path):
+                older = self._older.get(file) if file.stamp else None
+                if older and self._inputs.forget_if_replaced(file, self._day or "", {key for key, _ in older}):
+                    self._counts -= Counter([how for _, how in older] + ["dated_before"] * len(older))
+                    again.append(Path(os.fsdecode(file.path)))
+        known = self._counts["known"]
+        self.add(again, jobs)
+        self._counts["known"] = known
+
+    def _unread(self, sources: Iterable[Path | Task | str]) -> Iterator[Task | Piped | None]:
         """The tasks, with None for each that an earlier run has finished. An export is taken in on the way."""
         for source in sources:
             if not isinstance(source, Task) and self._import(source):
@@ -86,12 +106,12 @@ class _Adder:
             file, seen = File.at(name, is_named=name in self._named), Counter[int]()
             for task in inputs.tasks(source, self._given.choices):
                 digest = _digest(task, seen)
-                known = self.inputs.earlier(file, digest)
+                known = self._inputs.earlier(file, digest)
                 known = known if all(self._is_done(file, each) for each in known) else []
                 self._reading.append(_Input(task.name, file, digest, known))
                 yield None if known else task
 
-    def take(self, found: Arrived) -> None:
+    def _take(self, found: Arrived) -> None:
         read = self._reading.popleft()
         self._progress.tell_columns(read.name, found.columns)
         if found.fault:
@@ -150,24 +170,32 @@ class _Adder:
 
     def _store(self, read: _Input, found: Arrived) -> Iterator[str]:
         """Yields what to count."""
-        day = self._given.captured_at and self._given.captured_at[:10]
         if read.known:
-            self.inputs.pass_over(read.file, read.known)
+            self._inputs.pass_over(read.file, read.known)
             yield "known"
-            yield from ("deleted" for each in read.known if not each.is_kept)
-            yield from ("dated_before" for x in read.known if x.is_kept and day and not x.states_date and x.day != day)
+            for place, known in enumerate(read.known):
+                if not known.is_kept:
+                    yield "deleted"
+                elif not known.states_date:
+                    yield from self._note_day(read.file, known.id, known.day, "" if place else "known")
             return
         # What was left out is said again on every run.
-        taken = self.inputs.take(read.file, read.digest, None if found.left_out else self._settings, found.arrivals)
-        for each, (fate, its_day) in zip(found.arrivals, taken, strict=True):
+        taken = self._inputs.take(read.file, read.digest, None if found.left_out else self._settings, found.arrivals)
+        for each, (key, fate, day) in zip(found.arrivals, taken, strict=True):
             if fate in ("added", "repeated"):
                 yield "added" if each.is_answer else "no_answer"
-                yield from ["undated"] * (not its_day) + ["repeated"] * (fate == "repeated")
+                yield from ["undated"] * (not day) + ["repeated"] * (fate == "repeated")
             else:
                 yield fate
-                yield from ["dated_before"] * bool(
-                    fate != "deleted" and day and not each.states_date and its_day != day
-                )
+            if fate != "deleted" and not each.states_date:
+                yield from self._note_day(read.file, key, day, fate)
+
+    def _note_day(self, file: File, key: str, day: str | None, counted_as: str) -> Iterator[str]:
+        if self._day == day:
+            self._of_the_day.add(file)
+        elif self._day:
+            self._older[file].append((key, counted_as))
+            yield "dated_before"
 
     def _import(self, source: Path | str) -> bool:
         """Whether it was an export."""
