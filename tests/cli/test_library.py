@@ -101,6 +101,12 @@ def test_looking_up_both_ways(filled):
     assert "Partly matches" in filled("library", "claims", checked.URL)
 
 
+def test_a_search_outside_a_tag_finds_nothing_and_a_misspelt_tag_is_named(filled):
+    filled("library", "label", *ids(filled, "oolong"), "--tag", "dark")
+    assert (len(ids(filled, "ferry")), ids(filled, "ferry", "--tag", "dark")) == (1, [])
+    assert "It has: dark" in filled("library", "list", "ferry", "--tag", "drak", code=1)
+
+
 def test_labels_delete_undo_and_delete_all(filled):
     before, (oolong,) = filled("library", "export"), ids(filled, "oolong")
     filled("library", "label", "-", "--tag", "dark", given=oolong)
@@ -188,6 +194,16 @@ def test_the_manuals_duckdb_query_agrees_with_the_report(filled):
     for engine, site, answers, citations in rows:
         found = next(each for each in report(filled, "--engine", engine)["sites"] if each["site"] == site)
         assert (answers, citations) == (found["answers_citing"], found["citations"])
+
+
+@pytest.mark.needs("pyarrow")
+def test_parquet_names_a_damaged_row_and_counts_only_the_rest(filled):
+    (oolong,) = ids(filled, "oolong")
+    with closing(sqlite3.connect("answers.db")) as database, database:
+        database.execute("UPDATE observations SET observation = '{}' WHERE id = ?", (oolong,))
+    said = filled("library", "export", "-f", "parquet", "-o", "tables", code=1)
+    assert "2 answers exported" in said and f"{oolong} is damaged" in said
+    assert duckdb.sql("SELECT count(*) FROM 'tables/answers.parquet'").fetchall() == [(2,)]
 
 
 def test_parquet_names_its_extra_when_that_is_missing(filled, monkeypatch):

@@ -2,10 +2,11 @@
 
 import pytest
 
-from citelens.library.observations import Labels, observe
+from citelens.library.observations import Labels, from_json, observe
 from citelens.native import parquet
 from citelens.readers.draft import make_record
 from citelens.record import Origin, Unanswered
+from full_record import full_record
 from libraries import NOW, answer
 
 pytestmark = pytest.mark.needs("pyarrow")
@@ -26,6 +27,13 @@ def test_several_processes_write_the_rows_of_one_in_the_same_order(tmp_path, mon
     assert [each["position"] for each in alone["citations"]][:6] == [1, 1, 2, 1, 2, 3]
     monkeypatch.setattr(parquet, "_SLICE", 2)
     assert tables(records, tmp_path / "several") == alone
+
+
+def test_the_quick_reading_gives_the_rows_of_the_checked_one(tmp_path, monkeypatch):
+    quick = tables([full_record()], tmp_path / "quick")
+    assert {(each["verdict"], each["overruled"]) for each in quick["citations"]} > {("supported", True)}
+    monkeypatch.setattr(parquet, "_read", from_json)
+    assert tables([full_record()], tmp_path / "checked") == quick
 
 
 def test_a_search_that_showed_no_answer_is_not_among_the_answers(tmp_path):

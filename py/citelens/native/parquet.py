@@ -91,6 +91,7 @@ def _tables(stored: list[bytes]) -> dict[str, Any]:
 def _read(text: bytes) -> Observation:
     """Its record has every field of a real one, but no methods. Checking each part again would double the time."""
     found = _DECODER.decode(text.decode())
+    found.record.versions = vars(found.record.versions)
     return Observation(
         id=found.id,
         has_message_id=found.has_message_id,
@@ -131,7 +132,7 @@ def _answer(observation: Observation) -> tuple[object, ...]:
     about = (observation.id, answer.id, answer.engine, record.origin.kind, answer.model, *_asking(observation))
     gaps = [gap.kind for gap in (*answer.gaps, *record.gaps)]
     content = (answer.queries, answer.text, hidden_sources(answer), is_incomplete(record), gaps)
-    return *about, *content, *map(vars(record.versions).get, ("citelens", "suffix_list"))
+    return *about, *content, *map(record.versions.get, ("citelens", "suffix_list"))
 
 
 def _finding(citation: Citation) -> tuple[object, ...]:

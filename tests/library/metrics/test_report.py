@@ -164,6 +164,40 @@ def test_every_figure_opens_exactly_the_answers_that_it_counts(selection):
                 assert is_of_citations or cell.note.startswith(f"{len(behind)} of"), (table.id, column.name)
 
 
+MIXED = finder_of([*mixed_library(), no_answer("P", WEEKS[0])])
+
+
+@given(
+    st.builds(
+        Selection,
+        engines=st.sampled_from([(), ("claude",), ("chatgpt", "claude")]),
+        since=st.sampled_from([None, *WEEKS]),
+        until=st.sampled_from([None, *WEEKS]),
+        site=st.sampled_from([None, "a.com", "z.com"]),
+        role=st.sampled_from(["cited", "first", "retrieved", "seen"]),
+        any_site=st.sampled_from([(), ("b.com", "c.com")]),
+        query=st.sampled_from([None, "tea"]),
+        answered=st.booleans(),
+    )
+)
+def test_one_finder_gives_any_selection_what_a_look_at_each_answer_gives(asked):
+    def passes(each):
+        is_cited, is_listed = asked.site in each.sites, asked.site in each.retrieved_sites
+        roles = {"cited": is_cited, "first": each.sites[:1] == (asked.site,), "retrieved": is_listed and not is_cited}
+        roles["seen"] = each.shows_retrieved and (is_cited or is_listed)
+        return (
+            (not asked.engines or each.engine in asked.engines)
+            and (not asked.since or (each.at and each.at >= asked.since))
+            and (not asked.until or (each.at and each.at[:10] <= asked.until))
+            and (not asked.site or roles[asked.role])
+            and (not asked.any_site or set(asked.any_site) & set(each.sites))
+            and (not asked.query or asked.query in map(str.lower, each.queries))
+            and not (asked.answered and each.no_answer)
+        )
+
+    assert MIXED.select(asked) == list(filter(passes, MIXED.library))
+
+
 def test_a_column_that_would_be_all_dashes_is_left_out():
     def last_columns(**more):
         table = build_view(build_report(finder_of([answer("a.com", **more)]), Question(selection=Selection()))).tables[
