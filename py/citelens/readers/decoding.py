@@ -21,6 +21,7 @@ _NOT_TEXT = {
 # These show in the bytes, and outrank a label: browsers and editors re-encode a page and leave its label.
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _SAMPLE = 200_000  # bytes
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}+[mK]")
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
@@ -46,6 +47,11 @@ def decode_lines(file: IO[bytes]) -> Iterator[str]:
     finally:
         if not file.closed:
             text.detach()
+
+
+def without_colours(text: str) -> str:
+    """What was copied from a terminal, or logged from one, has their codes."""
+    return _COLOUR.sub("", text) if "\x1b" in text else text
 
 
 def _required_encoding(data: bytes, declared: str | None = None, *, is_whole: bool = True) -> str:

@@ -1,16 +1,14 @@
 """An input as it was handed over, with what the user said of it. Each view of it is worked out once."""
 
 import io
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from citelens.readers.decoding import decode
+from citelens.readers.decoding import decode, without_colours
 from citelens.readers.table_choices import NO_CHOICES, Choices
 from citelens.record.errors import InputError
 
 HEAD = 20_000  # bytes or characters that a mark may look at for nothing
-_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}+[mK]")  # as a terminal's log has them
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Given:
     def text(self) -> str:
         """Raises `InputError` for bytes that are no text."""
         text = decode(self.content) if isinstance(self.content, bytes) else self.content.lstrip("\ufeff")
-        return _COLOUR.sub("", text)
+        return without_colours(text)
 
     @cached_property
     def members(self) -> frozenset[str]:

@@ -322,7 +322,9 @@ def test_a_markdown_table_amid_prose():
     table = (
         f"| Prompt | Engine | Answer |\n|-|-|-|\n| When? | Gemini | [Twice]({FERRY}). |\n| Why? | Claude | Tides. |\n"
     )
-    record = citelens.read(f"# March\n\nI asked these on Monday, at noon.\n\n{table}\nMore, next week.\n")
+    record = citelens.read(
+        f"# March\n\nI asked these on Monday, at noon.\n\n{table}\nMore, next week.\n".replace("\n", "\r")
+    )
     assert (record.answers, record.gaps) == (citelens.read(table).answers, ())
     for text in (f"Try these [1]:\n\n{table}\n[1] {TIDES}", f"## May\n{table}\n## June\n{table}"):
         record = citelens.read(text)
@@ -361,3 +363,13 @@ def test_search_arena_gives_an_answer_for_each_side_and_turn():
         ("chatgpt", "How much?", [("Much", FERRY)], ()),
     ]
     assert (found[0].model, found[0].answered_at[:10]) == ("ppl-sonar-pro", "2025-03-18")
+
+
+def test_a_cell_loses_a_terminals_colours():
+    (answer,) = answers(["prompt", "url"], ["\x1b[32mWhen?\x1b[0m", FERRY], ["When?", f"\x1b[4m{TIDES}\x1b[0m"])
+    assert (answer.prompt, cited(answer)) == ("When?", [("", FERRY), ("", TIDES)])
+
+
+def test_half_a_character_in_a_faulty_row_does_not_stop_the_record_being_saved():
+    rows = [{"prompt": "When?", "answer": "Twice.", "date": each} for each in ("2026-03-04", "2026-03-05", "\ud800")]
+    assert "“\ufffd” is not a date".encode() in citelens.read(rows).to_json().encode()

@@ -20,7 +20,7 @@ _ROWS = 60
 _LONGEST_TITLE = 300
 _CITES = re.compile(r"\[\^?\d{1,3}\]|\]\(http")
 _SOURCES = re.compile(r"""[\["']{0,2}https?://""")
-_RULE = re.compile(r"[-:\s]*-[-:\s]*+")  # under the headings of a Markdown table
+_RULE = re.compile(r"[:\s]*+-[-:\s]*+")  # under the headings of a Markdown table
 
 _MARKDOWN_TABLE = re.compile(r"(?m)^ *+(\|.*+)\n *+\|[-:| ]++(?:\s++\|.*+)++")
 _OF_MORE_THAN_NOTES = re.compile(rf"(?m){_CITES.pattern}|://|^ *+\||\|\s*?$|```")
@@ -71,7 +71,7 @@ def rows_of(lines: Iterable[str], dialect: Dialect) -> Iterator[list[str]]:
 
 def markdown_runs(text: str) -> Iterator[tuple[re.Match[str], set[str]]]:
     """Each table of prompts and answers, with its roles. An answer can itself be a table of "Question" and "Answer"."""
-    for found in _MARKDOWN_TABLE.finditer(text):
+    for found in _MARKDOWN_TABLE.finditer(re.sub(r"\r\n?", "\n", text)):
         headings = _markdown_cells(found[1])
         roles = roles_in(headings, SURE)
         is_of_runs = roles & {"engine", "model"} or {"prompt", "query"} & set(map(words_of, headings))
@@ -84,7 +84,7 @@ def _is_markdown(head: str) -> bool:
     found, roles = next(markdown_runs(head), (None, set()))
     if not found:
         return False
-    notes = head[: found.start()] + head[found.end() :]
+    notes = found.string[: found.start()] + found.string[found.end() :]
     if re.fullmatch(r"\s*+(?:#.*+\s*+)?", notes):
         return True
     return bool(roles & {"engine", "model", "sources"}) and not _OF_MORE_THAN_NOTES.search(notes)
@@ -142,7 +142,7 @@ def _fit(rows: list[list[str]], delimiter: str, *, is_tight: bool) -> int:
     named = [each.strip() for each in headings if each.strip()]
     if len(named) < 2 or any(len(title := "".join(row)) > _LONGEST_TITLE or _CITES.search(title) for row in titles):
         return 0
-    if delimiter == "|" and body and _RULE.fullmatch("".join(body[0])[:2000]):
+    if delimiter == "|" and body and _RULE.fullmatch("".join(body[0])):
         return 0
     whole = sum(len(row) == len(headings) for row in body)
     roles = roles_in(named)

@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from citelens.readers.draft import make_record
 from citelens.readers.given import Given
+from citelens.readers.references import tidy
 from citelens.readers.table_choices import Choices
 from citelens.readers.tables import files, objects
 from citelens.readers.tables.columns import column_for
@@ -67,5 +68,5 @@ def _records(sheets: Sequence[Sheet], choices: Choices, url: str | None, capture
             raise InputError(cause)
         detail = f"{len(faulty):,} of the table's rows could not be read. {cause}"
         origin = Origin(kind="text", url=url, captured_at=captured_at, columns=records[0].origin.columns)
-        records.append(make_record(origin, (), [Gap(kind="unknown_markup", count=len(faulty), detail=detail)]))
+        records.append(make_record(origin, (), [Gap(kind="unknown_markup", count=len(faulty), detail=tidy(detail))]))
     return records

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from citelens.readers.api.fields import parsed
+from citelens.readers.decoding import without_colours
 from citelens.readers.tables.headings import LIKELY, LONGEST, roles_in
 from citelens.record.errors import InputError
 
@@ -35,7 +36,7 @@ class Sheet(NamedTuple):
 
 def cell_of(value: object) -> Cell:
     if isinstance(value, str):
-        return value.replace("\xa0", " ").replace("\u202f", " ").strip().strip("\ufeff\x1a\0")
+        return without_colours(value).replace("\xa0", " ").replace("\u202f", " ").strip().strip("\ufeff\x1a\0")
     if isinstance(value, list | dict):
         return value
     if isinstance(value, float) and (value != value or value.is_integer()):
