@@ -1,11 +1,12 @@
 """The linters, type checkers and tests."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from citelens_build.browsers import find_browser, provide_firefox
 from citelens_build.paths import EXTENSION, ROOT, VENV_PYTHON
-from citelens_build.steps import say, succeeds
+from citelens_build.steps import outcome, say, succeeds
 
 
 def run_all(pytest_arguments: list[str]) -> bool:
@@ -24,12 +25,14 @@ def run_all(pytest_arguments: list[str]) -> bool:
         "tsc": (EXTENSION, ("npm", "run", "--silent", "types")),
         "TypeScript unit tests": (EXTENSION, ("npm", "run", "--silent", "test")),
         "web-ext lint": (ROOT, (*python, "citelens_build.addon_lint")),
-        "pytest": (ROOT, (*python, "pytest", "-q", *workers, *pytest_arguments)),
     }
     failed = []
-    for name, (folder, command) in checks.items():
-        say(f"== {name}")
-        if not succeeds(*command, cwd=folder):
-            failed.append(name)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        outcomes = pool.map(lambda check: outcome(*check[1], cwd=check[0]), checks.values())
+        for name, (passed, said) in zip(checks, outcomes, strict=True):
+            say(f"== {name}\n{said}".rstrip())
+            failed += [name] * (not passed)
+    say("== pytest")
+    failed += ["pytest"] * (not succeeds(*python, "pytest", "-q", *workers, *pytest_arguments))
     say(f"Failed: {', '.join(failed)}" if failed else "All checks passed.")
     return not failed

@@ -81,7 +81,7 @@ def install_optional(extra: str) -> None:
 
 def _install_test_tools() -> None:
     say("Installing the Python packages for the tests")
-    run(*_PIP_INSTALL, "--editable", ".[dev]")
+    run(*_PIP_INSTALL, "--no-compile", "--editable", ".[dev]")  # the tests import little of these large packages
 
 
 def _install_node_packages(folder: Path) -> None:

@@ -18,11 +18,21 @@ def say(message: str) -> None:
 
 
 def succeeds(*command: str | Path, cwd: Path = ROOT) -> bool:
+    return subprocess.run(_found(command), cwd=cwd, check=False).returncode == 0
+
+
+def outcome(*command: str | Path, cwd: Path = ROOT) -> tuple[bool, str]:
+    """Whether it succeeded, and what it printed, for a program that runs beside others."""
+    done = subprocess.run(_found(command), cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+    return done.returncode == 0, done.stdout.decode(errors="replace")
+
+
+def _found(command: tuple[str | Path, ...]) -> list[str | Path]:
     # `which` finds npm.cmd on Windows, where a bare "npm" is not a program.
     program = shutil.which(str(command[0]))
     if program is None:
         raise BuildError(f"{command[0]} is not installed, or not on PATH.")
-    return subprocess.run([program, *command[1:]], cwd=cwd, check=False).returncode == 0
+    return [program, *command[1:]]
 
 
 def run(*command: str | Path, cwd: Path = ROOT) -> None:

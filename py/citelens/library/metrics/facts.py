@@ -24,7 +24,7 @@ _Columns = tuple[Names, Names, Sequence[int], Names]
 _NOTHING: _Columns = (), (), (), ()
 _INCOMPLETE = frozenset(
     {"still_streaming", "unknown_markup", "unreadable_frame", "failed_reply", "failed_search", "unplaced_citation"}
-    | {"copied", "lossy_save"}
+    | {"copied", "lossy_save", "joined_answers"}
 )
 _LONGEST_PROMPT, _LONGEST_OPENING = 300, 120
 
