@@ -126,3 +126,11 @@ def test_an_address_inside_another_loses_them_too(target, rest, encodings):
     assert SECRET not in record.to_json()
     assert (record.origin.url, record.answers[0].sources[0].url) == (wrapper(rest), wrapper(rest))
     assert len(record.answers[0].text) == len(text)
+
+
+@pytest.mark.parametrize("inner", ["https://a.example", "http://a.example:8080", "https%3A%2F%2Fa.example"])
+def test_a_mail_address_after_an_inner_address_is_no_password(inner):
+    url = f"https://example.com/go?to={inner}&from=ann@b.example"
+    answer = read(text := f"Book at {url} today.").answers[0]
+    assert (answer.text, answer.sources[0].url) == (text, url)
+    assert SECRET not in read(f"Book at https://ann:{SECRET}&a=b@example.com/ today.").to_json()

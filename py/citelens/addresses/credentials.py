@@ -9,7 +9,12 @@ from urllib.parse import unquote
 from citelens.record import Record
 from citelens.record.parts import Part
 
-_USER = r"(?<=://)[^\s/\\?#\"<>|]{1,2000}(?=@)"
+_IN_USER = r"[^\s/\\?#\"<>|]"
+# An inner address ends at the outer one's next value, which can be a mail address: `?to=https://a.com&from=ann@b.com`.
+_USER = (
+    rf"(?:(?:(?<=^http://)|(?<=^https://)){_IN_USER}{{1,2000}}"
+    rf"|(?<=://)(?:(?!&[\w.;-]{{1,50}}=){_IN_USER}){{1,2000}})(?=@)"
+)
 # In a source's address a plain `key` or `token` often names the page, so only these count there.
 _SECRET = r"api[-_]?key|access[-_]token|auth[-_]token|client[-_]secret|passw(?:or)?d"
 # An address that AWS, Google Cloud or Azure has presigned. In any other, `sig` can be part of the page's name.
