@@ -307,6 +307,26 @@ def test_answers_that_show_no_sign_of_an_ai_are_asked_about(table):
 @pytest.mark.parametrize(
     "table",
     [
+        [["Question", "URL", "Answer"], ["Bikes?", f"{FERRY}/1", "They go free."], ["Dogs?", f"{FERRY}/2", "On deck."]],
+        [
+            ["Question", "Answer"],
+            *[[f"{x}?", f'<p>See <a href="{FERRY}/{x}">this</a>.</p>'] for x in ("Bikes", "Dogs")],
+        ],
+        [["Question", "Answer"], ["Bikes?", "<p>They go free.</p>"]],
+        [["Which AI do you use?", "Response"], ["Gemini", "It writes my mails."]],
+        [["Model", "Engine", "Link", "Text"], ["Golf", "1.5 TSI", FERRY, "A family car."]],
+    ],
+    ids=["FAQ", "FAQ with links", "FAQ in HTML", "survey on AI", "cars"],
+)
+def test_tables_that_only_look_like_an_ais_are_asked_about(table):
+    with pytest.raises(citelens.InputError, match="hold an AI's answers"):
+        answers(*table)
+    assert len(answers(*table, columns={"answer": table[0][-1]})) == len(table) - 1
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
         [["Question", "AI response"], ["When?", "Twice."]],
         [["Question", "Answer", "Engine"], ["When?", "Twice.", "Phind"]],
         [["Question", "Answer", "Sources"], ["When?", "Twice.", ""]],

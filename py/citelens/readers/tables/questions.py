@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from citelens.addresses.sites import site
 from citelens.readers.table_choices import listed
 from citelens.readers.tables import dates
 from citelens.readers.tables.engines import engine_named
@@ -18,9 +19,8 @@ _OF_AI = re.compile(
     r"\b(?:ai|aio|ki|ia|llms?|rag|bot|chatbot|assistant|prompts?|generat\w++|completion|output|prediction|cited|citations?"
     r"|grounding|retrieved|промпт|プロンプト|프롬프트)\b|提示词|引用"
 )
-_OF_A_MODELS_TEXT = re.compile(
-    r"(?m)\[\^?\d{1,3}[\],]|【|://|\*\*\w|^#{1,4} |^[-*] .*\n[-*] |\A\[?\s*+\{|<(?:p|li|div)\b"
-)
+_OF_A_MODELS_TEXT = re.compile(r"(?m)\[\^?\d{1,3}[\],]|【|\*\*\w|^#{1,4} |^[-*] .*\n[-*] |\A\[?\s*+\{")
+_HOST = re.compile(r"://([\w.-]++)")
 _OF_TOTALS = re.compile(
     r"times (?:cited|used)|(?:total|current) citations|citations? (?:count|share|rate|frequency)|share of citations"
 )
@@ -90,21 +90,41 @@ def _check_rankings(sample: Sample) -> None:
 def _check_author(sample: Sample) -> None:
     """Surveys, quizzes and help desks have questions and answers too, and a list of articles has texts and links."""
     taken = sample.taken
-    if "answer" not in taken or sample.named or {"engine", "model"} & set(taken) or _names_ai(sample):
+    if "answer" not in taken or sample.named or _names_ai(sample):
         return
     heading = taken["answer"][0]
     is_asked = "prompt" in taken or Meaning("answer", SURE) in meanings(heading)
-    is_searched = any(_SEARCHED.search(words_of(each)) for each in taken.get("prompt", ()))
-    if is_searched or sample.ranks.get("sources") == SURE or (is_asked and {"sources", "site"} & set(taken)):
+    makers = [words(cell) for role in ("engine", "model") for x in taken.get(role, ()) for cell in sample.cells(x)]
+    # Cars have engines and models too.
+    if {"engine", "model"} & set(taken) and (is_asked or any(map(engine_named, makers))):
         return
-    if not any(_OF_A_MODELS_TEXT.search(words(cell)) for cell in sample.cells(heading, every=True)):
+    texts = [words(cell) for cell in sample.cells(heading, every=True)]
+    is_searched = any(_SEARCHED.search(words_of(each)) for each in taken.get("prompt", ()))
+    if is_searched or any(map(_OF_A_MODELS_TEXT.search, texts)):
+        return
+    lists = [sources_in(cell) for x in taken.get("sources") or taken.get("site", ()) for cell in sample.cells(x)]
+    hosts = {each.reference.resolved().host for cell in lists for each in cell} | set(_HOST.findall(" ".join(texts)))
+    has_sources = sample.ranks.get("sources") == SURE or (is_asked and {"sources", "site"} & set(taken))
+    if not has_sources and not any("://" in each for each in texts):
         question = f"Does “{heading}” hold an AI's answers? The table shows no engine and no citation."
+        raise sample.question("answer", question)
+    # A site's own FAQ gives each answer one page of that site.
+    is_one_site = len({site(each.lower()) for each in hosts if each}) == 1 and all(len(each) < 2 for each in lists)
+    linked = {text for text in texts if "://" in text} if not any(lists) else set(texts)
+    is_headed_as_lists = sample.ranks.get("sources") == SURE and words_of(taken["sources"][0]).endswith("s")
+    if is_one_site and len(linked) > 1 and not is_headed_as_lists:
+        question = f"Does “{heading}” hold an AI's answers? The table shows no engine, and links to one site only."
         raise sample.question("answer", question)
 
 
 def _names_ai(sample: Sample) -> bool:
-    names = (*sample.headings, sample.name)
+    """A heading that is a question, such as "Which AI do you use?", is a survey's."""
+    names = (each for each in (*sample.headings, sample.name) if not _is_question(each))
     return any(_OF_AI.search(words_of(each[:LONGEST])) or engine_in(each) for each in names)
+
+
+def _is_question(heading: str) -> bool:
+    return heading.endswith("?") and len(heading.split()) > 3
 
 
 def _check_unused(sample: Sample) -> None:
