@@ -19,6 +19,13 @@ def test_a_turn_without_a_list_does_not_borrow_one():
     assert read_as(f"It sails.[1]\n\nSources:\n[1] {A}\n\nIt floods.[1]") == ["It sails.{A}", "It floods.{?}"]
 
 
+@pytest.mark.parametrize("opening", ["Note that", "**Note:**", "In summary,", "Hinweis:"])
+def test_a_note_below_the_list_cites_from_it(opening):
+    text = f"It sails.[1]\n\nSources:\n[1] {A}\n\n{opening} it floods."
+    assert read_as(f"{text}[1]") == [f"It sails.{{A}}\n\n{opening} it floods.{{A}}"]
+    assert len(read_as(f"{text}[1][2]")) == 2
+
+
 def test_lists_that_come_before_their_answers():
     text = f"Sources:\n[1] {A}\n\nIt sails.[1]\n\nSources:\n[1] {B}\n\nIt floods.[1]"
     assert read_as(text) == ["It sails.{A}", "It floods.{B}"]

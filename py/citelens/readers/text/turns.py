@@ -26,6 +26,11 @@ _LOGO = re.compile(r"<img src=\"https://r2cdn\.perplexity\.ai/[^<>]*+>")
 _FOOTER = re.compile(r"[^:：]{0,30}Perplexity[^:：]{0,20}[:：] ?\[?(?:https://|pplx\.ai/share)\S*+")
 _ORNAMENT = re.compile(r"⁂|<div (?:align=\"center\"|style=\"text-align: ?center\")>[⁂?]</div>")
 _RULE = re.compile(r"(?:[-*_] ?){3,}+")
+_AFTERWORD = re.compile(
+    r"[*_>(\s]*+(?:(?:please )?note(?: that\b|\**:)|(?:caveat|disclaimer|hinweis|remarque|nota)\** ?:"
+    r"|in (?:summary|conclusion)\b|注[:：])",
+    re.IGNORECASE,
+)
 _TURN_NUMBER = re.compile(r"\^([0-9]{1,3})_")
 _FRONT_MATTER = re.compile(r"\A---\n[a-z_]++:.*+\n(?:(?:[\w -]++:|[ -] ).*+\n)*+---\n")
 
@@ -195,8 +200,15 @@ def _carries_on(turn: Turn, piece: Turn) -> bool:
         return "1" not in keys and _turn_number(piece.sources) == _turn_number(turn.sources)
     # Markers after a list may belong to an answer whose own list was not copied. Definitions hold for a whole file.
     is_defined = bool(turn.sources.defined) or next(iter(known)).startswith("^")
-    cites = bool(find_markers(piece.text) or find_leftovers(piece.text))
+    cites = bool(find_markers(piece.text) or find_leftovers(piece.text)) and not _is_afterword(piece.text, turn.sources)
     return not piece.text.startswith("# ") and not turn.engine and (not cites or (is_defined and "1" not in known))
+
+
+def _is_afterword(text: str, sources: Sources) -> bool:
+    """One paragraph that opens as no answer does, and cites only what the list above it has."""
+    numbers = [number for marker in find_markers(text) for number in marker.numbers]
+    is_listed = bool(numbers) and all(str(number) in sources.entries for number in numbers)
+    return is_listed and "\n\n" not in text and _AFTERWORD.match(text) is not None
 
 
 def _trimmed(lines: Sequence[str]) -> str:
