@@ -68,7 +68,9 @@ class ExportFormat(StrEnum):
 @_library.command("list")
 def list_answers(
     library: shared.LibraryPath,
-    search: Annotated[str | None, typer.Argument(help='Words or "a phrase" in the prompt, text or sources.')] = None,
+    search: Annotated[
+        str | None, typer.Argument(help='Words or "a phrase" in the prompt, text, sources or labels.')
+    ] = None,
     cites: Annotated[str | None, typer.Option(metavar="SITE_OR_PAGE", help="Only answers that cite it.")] = None,
     role: Annotated[
         Role, typer.Option(help="With --cites: it is cited, first, only retrieved, either (seen), or checked.")
