@@ -102,9 +102,10 @@ def _check_author(sample: Sample) -> None:
     is_searched = any(_SEARCHED.search(words_of(each)) for each in taken.get("prompt", ()))
     if is_searched or any(map(_OF_A_MODELS_TEXT.search, texts)):
         return
-    lists = [sources_in(cell) for x in taken.get("sources") or taken.get("site", ()) for cell in sample.cells(x)]
+    columns = taken.get("sources") or taken.get("site") or []
+    lists = [sources_in(cell) for each in columns for cell in sample.cells(each)]
     hosts = {each.reference.resolved().host for cell in lists for each in cell} | set(_HOST.findall(" ".join(texts)))
-    has_sources = sample.ranks.get("sources") == SURE or (is_asked and {"sources", "site"} & set(taken))
+    has_sources = sample.ranks.get("sources") == SURE or (is_asked and columns)
     if not has_sources and not any("://" in each for each in texts):
         question = f"Does “{heading}” hold an AI's answers? The table shows no engine and no citation."
         raise sample.question("answer", question)
