@@ -1,12 +1,15 @@
 """Each run counts once, however its files are added, and what is no answer counts not at all."""
 
 import json
+import re
 import shutil
 import sqlite3
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from citelens.cli.app import app
 from citelens.library import merging
 from citelens.native import library as stored
 from libraries import answer, write
@@ -135,6 +138,17 @@ def test_a_table_that_is_corrected_pruned_or_continued_is_no_new_run(cli, later)
         put("runs.csv", "Prompt,Engine,Answer,Sources\n" + "".join(rows))
         cli("add", "runs.csv", "--captured-at", day)
     assert days(cli) == ["2026-12-01"] * 4 + ["2026-12-08"] * sum(n > 3 for n in later)
+
+
+def test_an_edited_row_names_its_earlier_version(cli):
+    def add(*numbers):
+        rows = (f"Tea {n % 10}?,ChatGPT,Tea {n} is brewed hot.,https://tea.example/{n}\n" for n in numbers)
+        put("runs.csv", "Prompt,Engine,Answer,Sources\n" + "".join(rows))
+        said = CliRunner().invoke(app, ["add", "runs.csv", "--captured-at", "2026-12-01"], catch_exceptions=False)
+        return re.findall(r"\bo-\w+", said.stderr)
+
+    assert add(0, 1, 2, 3) == add(0, 1, 2, 3, 10) == add(0, 1, 2, 10, 4) == []
+    assert add(0, 1, 12, 10, 4) == cli("library", "list", '"Tea 2 is"', "--format", "ids").split() != []
 
 
 def test_one_reply_logged_twice_counts_once(cli):

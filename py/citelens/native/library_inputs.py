@@ -8,7 +8,7 @@ import os
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -70,7 +70,7 @@ class Read(NamedTuple):
 
 
 class Inputs:
-    """All but `earlier` must be called while the library is being written."""
+    """All but `earlier` and `superseded` must be called while the library is being written."""
 
     def __init__(self, library: Library, *, redate: bool) -> None:
         self._library, self._redate = library, redate
@@ -79,6 +79,7 @@ class Inputs:
         self._file: File | None = None
         self._numbers: dict[int, int] = {}  # the last of each set of twins in this file
         self._paths: dict[str, bytes | None] = {}
+        self._edited: dict[str, dict[str, bool]] = {}  # of each file that has changed: its ids, and whether each is new
 
     def earlier(self, file: File, digest: str) -> list[Read]:
         query = """SELECT id, day, states_date, twins, number, settings,
@@ -89,6 +90,8 @@ class Inputs:
     def pass_over(self, file: File, reads: Sequence[Read]) -> None:
         self._enter(file)
         for each in reads:
+            if file.key in self._edited:
+                self._edited[file.key].setdefault(each.id, False)
             if each.twins:
                 self._numbers[hash(each.twins)] = max(each.number, self._numbers.get(hash(each.twins), 0))
 
@@ -109,6 +112,8 @@ class Inputs:
             )
             if self.has_unclaimed:
                 self._db.execute("DELETE FROM unclaimed WHERE id = ?", (key,))
+            if file.key in self._edited:
+                self._edited[file.key].setdefault(key, fate == "added")
             fates.append((key, fate, day))
         return fates
 
@@ -134,6 +139,29 @@ class Inputs:
         query = "DELETE FROM inputs WHERE file = ? AND id IN (SELECT value FROM json_each(?))"
         self._db.execute(query, (file.key, json.dumps(list(kept))))
         return True
+
+    def superseded(self) -> Iterator[str]:
+        """Answers that left a file which kept most of their day's, while a new one to the same prompt came in.
+
+        That is a correction or a second run, and only the user knows which.
+        """
+        runs = defaultdict[tuple[str, str | None], set[str]](set)
+        query = "SELECT file, day, id FROM inputs WHERE file IN (SELECT value FROM json_each(?))"
+        grown = [file for file, held in self._edited.items() if any(held.values())]
+        for file, day, key in self._db.execute(query, (json.dumps(grown),)) if grown else ():
+            runs[file, day].add(key)
+        edits = []
+        for (file, _), ids in runs.items():
+            held = self._edited[file]
+            new = {key for key in ids if held.get(key)}
+            gone = {key for key in ids if new and key not in held and self._library.has(key)}
+            if 0 < len(gone) <= sum(held.get(key) is False for key in ids):
+                edits.append((new, gone))
+        facts = self._library.facts({key for new, gone in edits for key in new | gone}) if edits else ()
+        asked = {each.id: (each.group, each.engine) for each in facts}
+        for new, gone in edits:
+            again = {asked[key] for key in new if key in asked}
+            yield from (key for key in gone if asked.get(key) in again)
 
     def _take(self, file: File, digest: str, place: int, arrival: Arrival) -> tuple[str, int, Fate]:
         number = max(arrival.number, self._numbers.get(hash(arrival.twins), 0) + 1) if arrival.twins else 1
@@ -227,6 +255,8 @@ class Inputs:
         if file is not self._file:
             self._file, self._numbers = file, {}
             self._paths[file.key] = file.path if file.stamp else None
+            if self._db.execute("SELECT 1 FROM files WHERE file = ? AND stamp != ?", (file.key, file.stamp)).fetchone():
+                self._edited.setdefault(file.key, {})
             self._db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", (file.key, file.path, file.stamp))
 
     def _still_at(self, key: str) -> bytes | None:

@@ -57,6 +57,12 @@ def add_all(arguments: list[str], given: Given, library: Library, jobs: int) -> 
             adder.note(path, f"Skipped: it is {'an earlier export' if is_export else what}.")
         adder.commit()
     print(adder.summary())
+    if superseded := adder.superseded():
+        print(
+            f"citelens: {plural(len(superseded), 'answer')} changed in the file, and both versions now count. "
+            f"If that was a correction, run `citelens library delete {' '.join(superseded)}`.",
+            file=sys.stderr,
+        )
     if adder.unused:
         print("citelens: `citelens library failures` lists what was not added.", file=sys.stderr)
     return 1 if progress.failures else 0
@@ -96,6 +102,9 @@ class _Adder:
         known = self._counts["known"]
         self.add(again, jobs)
         self._counts["known"] = known
+
+    def superseded(self) -> list[str]:
+        return sorted(self._inputs.superseded())
 
     def _unread(self, sources: Iterable[Path | Task | str]) -> Iterator[Task | Piped | None]:
         """The tasks, with None for each that an earlier run has finished. An export is taken in on the way."""
