@@ -161,3 +161,14 @@ def test_a_world_that_does_not_change_seldom_has_a_real_move():
         moves = [*(x for x in report.summary.moves if x.measure == "own"), *report.changes.sites]
         alarms += any(not x.within_noise and getattr(x, "site", None) != "rising.com" for x in moves)
     assert alarms <= 5
+
+
+def test_an_engine_that_the_total_leaves_out_is_named():
+    table = build_view(report_of([*two_weeks(), answer("a.com", engine="claude", day=WEEKS[1])])).first_page.engines
+    assert [[cell.text for cell in row[:2]] for row in table.rows] == [
+        ["All engines", "12"],
+        ["ChatGPT", "12"],
+        ["Claude", "1"],
+    ]
+    assert table.about.endswith("not in All engines: Claude.")
+    assert "All engines" not in build_view(report_of(two_weeks())).first_page.engines.about

@@ -60,7 +60,7 @@ def add_all(arguments: list[str], given: Given, library: Library, jobs: int) -> 
     if superseded := adder.superseded():
         print(
             f"citelens: {plural(len(superseded), 'answer')} changed in the file, and both versions now count. "
-            f"If that was a correction, run `citelens library delete {' '.join(superseded)}`.",
+            f"If that was a correction, run `citelens library delete {printable(' '.join(superseded))}`.",
             file=sys.stderr,
         )
     if adder.unused:

@@ -90,6 +90,9 @@ def _engine_table(report: Report, behind: Behind, most: int | None) -> Table:
         rows.append(row + _cells(moves.get(("shown", None, engine)), behind, is_compared=False) * has_shown)
     columns += [Column("AI answer shown")] * has_shown
     about = "▲ and ▼ mark a real move." * report.summary.is_paired
+    compared = {each.engine for each in moves.values() if each.before}
+    if is_compared and (apart := [engine_name(each) for each in engines[:most] if each not in compared]):
+        about += f" Nothing to compare, so not in All engines: {', '.join(apart)}."
     if rest := len(engines) - len(engines[:most]):
         about += f" The detail has {plural(rest, 'more engine')}."
     return Table("by-engine", "By engine", about.strip(), columns, rows)
