@@ -25,6 +25,7 @@ WEIGHTS = list(accumulate(1 / (rank + 1) for rank in SITES))
 ENGINES = ("chatgpt", "perplexity", "claude", "google-ai-overview")
 DAYS = ("2026-11-02", "2026-11-09", "2026-11-16", "2026-11-23", "2026-11-30")
 CUT = (250, 1000)
+ROUNDS = 3  # of a report, whose best counts
 
 
 def records():
@@ -52,48 +53,55 @@ def cut_records():
         yield answer(f"www.site-{run}.com/tea", words=words, unfinished=True)
 
 
-def measure(name, arguments):
-    """The memory is that of the largest process."""
+def measure(arguments):
+    """Its time, its CPU time, and the megabytes of its largest process."""
     started = time.perf_counter()
     process = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, arguments
     megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    times = f"{time.perf_counter() - started:6.1f} s, {usage.ru_utime + usage.ru_stime:6.1f} s of CPU"
-    print(f"  {name:<18}{times}, {megabytes:4.0f} MB", flush=True)
+    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes
 
 
 def written(path, made, size):
     return path if path.exists() else write(path, islice(made(), size))
 
 
-def measure_all(program, folder, size):
-    inputs, library = written(folder / f"{size}.jsonl", records, size), folder / f"{size}.db"
-    library.unlink(missing_ok=True)
+def measure_all(programs, folder, size):
+    inputs = written(folder / f"{size}.jsonl", records, size)
+    libraries = {folder / f"{size}-{number}.db": program for number, program in enumerate(programs)}
 
-    def run(name, *arguments):
-        measure(name, [*program, *arguments, "-l", library])
+    def run(name, *arguments, rounds=1):
+        """The versions take turns, so that a slow spell of the machine falls on both."""
+        commands = [[*program, *arguments, "-l", library] for library, program in libraries.items()]
+        best = map(min, zip(*(list(map(measure, commands)) for _ in range(rounds)), strict=True))
+        print(f"  {name:<18}", *("{:7.1f} s, {:6.1f} s of CPU, {:4.0f} MB".format(*x) for x in best), flush=True)
 
-    run("add", "add", inputs, "--jobs=2")
+    def add(name, *arguments):
+        for library in libraries:
+            library.unlink(missing_ok=True)
+        run(name, "add", *arguments)
+
+    for count in CUT:
+        add(f"add {count:,} cut", written(folder / f"cut-{count}.jsonl", cut_records, count))
+    add("add", inputs, "--jobs=2")
     run("add again", "add", inputs)
+    named, rounds = ("--own=site-9.com", "--rival=site-5.com"), ROUNDS if size <= 100_000 else 1
     for name in ("table", "json", "csv", "html"):
-        run(f"report as {name}", "report", "-f", name, "--own=site-9.com", "--rival=site-5.com")
+        run(f"report as {name}", "report", "-f", name, *named, rounds=rounds)
     run("search", "library", "list", "occasion number 77?")
     run("export", "library", "export")
     run("export as Parquet", "library", "export", "-f", "parquet", "-o", folder / "tables")
-    print(f"  {library.stat().st_size / 1e6:.0f} MB on disk")
-    for count in CUT:
-        library.unlink()
-        run(f"add {count:,} cut", "add", written(folder / f"cut-{count}.jsonl", cut_records, count))
+    print("  MB on disk:", *(f"{library.stat().st_size / 1e6:.0f}" for library in libraries))
 
 
 def main(folder, sizes):
     programs = {"this version": command()}
     if release := os.environ.get("CITELENS_RELEASE"):
         programs["the release"] = [Path(release, ".venv/bin/citelens")]
-    for size, (name, program) in product(sizes, programs.items()):
-        print(f"{size:,} answers, {name}")
-        measure_all(program, folder, size)
+    for size in sizes:
+        print(f"{size:,} answers: {', then '.join(programs)}")
+        measure_all(programs.values(), folder, size)
 
 
 if __name__ == "__main__":

@@ -42,6 +42,11 @@ def test_a_pages_name_finds_that_page(url):
     assert name == (found.page or found.site) == page_name(f"https://{name}")
 
 
+@given(st.from_regex(r"https?://(www\.){0,2}([ab1-]{1,3}\.){0,2}[a-z]{2,3}(/[A-Za-z0-9/._~-]{0,9})?", fullmatch=True))
+def test_a_plain_address_has_the_name_that_it_has_with_a_fragment(url):
+    assert page_name(url) == page_name(f"{url}#top")
+
+
 def test_a_subdomain_finds_all_its_pages_and_no_others():
     cited = ("en.a.com/tea", "en.a.com", "en.a.com/?p=1", "fr.a.com/tea", "a.com", "en.a.com.b.com/tea")
     finder = finder_of([answer(each) for each in cited])

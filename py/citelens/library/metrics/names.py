@@ -1,5 +1,6 @@
 """The names under which pages, prompts and citations are counted."""
 
+import re
 import unicodedata
 from collections import Counter
 from functools import lru_cache
@@ -10,10 +11,14 @@ from citelens.record import Answer, OrganicResult, Source
 from citelens.text.plain import letters
 
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
+# Most addresses have nothing to respell or leave out, and a library has millions.
+_PLAIN = re.compile(r"https?://(?:www\.)?((?:[a-z0-9-]++\.)++[a-z]++(?:/[\w/.~-]*+)?)", re.ASCII)
 
 
 def page_name(url: str) -> str | None:
     """The address without its scheme, `www.` and last slash, since engines spell one page in all those ways."""
+    if plain := _PLAIN.fullmatch(url):
+        return plain[1].rstrip("/")
     address = urls.split(url)
     if address is None:
         return None
