@@ -21,7 +21,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 def pytest_addoption(parser):
     parser.addoption("--models", action="store_true", help="also run the tests that download and run real models")
-    parser.addoption("--thorough", action="store_true", help="run the slow tests on every real page, not on a sample")
+    parser.addoption("--thorough", action="store_true", help="run the slow tests on every page, and all in Firefox")
 
 
 def pytest_collection_modifyitems(config, items):

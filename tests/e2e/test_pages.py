@@ -14,12 +14,14 @@ from citelens.views.answer import build_view
 from citelens_build.demo import SAMPLE
 from e2e.chat import expect, exported, highlighted
 
+SAVED = [pytest.param(path, id=f"{path.parent.name}/{path.stem}") for path in saved_pages.SAVED]
+
 
 def letters(text):
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFC", text))
 
 
-@pytest.mark.parametrize("path", saved_pages.SAVED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+@pytest.mark.parametrize("path", corpus.sampled(SAVED, every=2))
 def test_a_saved_page(driver, path):
     expected = saved_pages.expected(path)
     page = driver.open(expected["url"], path.read_text("utf-8"))
@@ -47,7 +49,7 @@ def test_a_saved_page(driver, path):
 
 
 @corpus.needs_corpus
-@pytest.mark.parametrize("path", corpus.sampled_pages())
+@pytest.mark.parametrize("path", corpus.sampled_pages(every=8))
 def test_the_extension_agrees_with_the_library(driver, path):
     url = corpus.labels(path)["url"]
     record = exported(driver.read(driver.open(url, path.read_text("utf-8"))))

@@ -87,6 +87,7 @@ def test_a_copied_page_gives_what_a_press_gives(driver, panel, name):
 
 
 @corpus.needs_corpus
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", REAL)
 def test_a_copied_real_page(driver, panel, name):
     path = corpus.CORPUS / "pages" / f"{name}.html"

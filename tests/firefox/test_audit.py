@@ -2,9 +2,13 @@
 
 import json
 
+import pytest
+
 from audited import PROMPT, THIN, rival
 from e2e.chat import URL, chip, thread, turn
 from firefox.driver import eventually
+
+pytestmark = pytest.mark.thorough
 
 MINE, HERON = "https://mine.example/kettle", "https://heron.example/heron"
 CLIPBOARD = "return navigator.clipboard.readText()"

@@ -1,8 +1,12 @@
 """The gradient's reader and the map in Firefox."""
 
+import pytest
+
 from e2e.chat import URL
 from e2e.checking import BOARD, BOAT, answer
 from loopback import pdf
+
+pytestmark = pytest.mark.thorough
 
 REPORT = "https://harbour.example/report.pdf"
 

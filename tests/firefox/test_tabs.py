@@ -1,7 +1,11 @@
 """The sidebar follows the tab in front, and an answer that changes in it."""
 
+import pytest
+
 from e2e.chat import BLACK, GREEN, URL, thread
 from firefox.driver import BUTTON, eventually
+
+pytestmark = pytest.mark.thorough
 
 SOURCE, ELSEWHERE = "https://assam.example/", "https://claude.ai/chat/1"
 INVITATION = "main[data-state=needs-click]"

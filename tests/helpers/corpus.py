@@ -33,12 +33,16 @@ def pages():
     return [*inputs("pages"), *field("*.html")]
 
 
-def sampled_pages():
-    """For the slow tests: every fourth page, and the others with --thorough."""
+def sampled(params, every):
+    """For the slow tests: some of their cases, and the others with --thorough."""
     return [
-        pytest.param(*each.values, id=each.id, marks=[*each.marks, *[pytest.mark.thorough] * bool(number % 4)])
-        for number, each in enumerate(pages())
+        pytest.param(*each.values, id=each.id, marks=[*each.marks, *[pytest.mark.thorough] * bool(number % every)])
+        for number, each in enumerate(params)
     ]
+
+
+def sampled_pages(every=4):
+    return sampled(pages(), every)
 
 
 def labels(path):
