@@ -140,6 +140,14 @@ def test_a_table_that_is_corrected_pruned_or_continued_is_no_new_run(cli, later)
     assert days(cli) == ["2026-12-01"] * 4 + ["2026-12-08"] * sum(n > 3 for n in later)
 
 
+def test_a_table_of_the_last_few_runs_counts_the_run_that_it_still_holds_once(cli):
+    for day, runs in (("2026-12-01", (1, 2, 3)), ("2026-12-08", (3, 4, 5))):
+        rows = (f"Tea {n}?,ChatGPT,Tea {n} of run {x} is hot.,https://tea.example/{n}\n" for x in runs for n in (1, 2))
+        put("runs.csv", "Prompt,Engine,Answer,Sources\n" + "".join(rows))
+        cli("add", "runs.csv", "--captured-at", day)
+    assert days(cli) == ["2026-12-01"] * 6 + ["2026-12-08"] * 4
+
+
 def test_an_edited_row_names_its_earlier_version(cli):
     def add(*numbers):
         rows = (f"Tea {n % 10}?,ChatGPT,Tea {n} is brewed hot.,https://tea.example/{n}\n" for n in numbers)

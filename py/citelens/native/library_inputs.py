@@ -136,6 +136,10 @@ class Inputs:
         old = [each for each in answers if each.id in last]
         if 2 * sum(each.id not in kept and (each.group, each.engine) in asked for each in old) <= len(old):
             return False
+        # A file of the last few runs keeps old answers beside the new ones to their prompts.
+        still_there = [(each.group, each.engine) in asked for each in old if each.id in kept]
+        if 2 * sum(still_there) > len(still_there):
+            return False
         query = "DELETE FROM inputs WHERE file = ? AND id IN (SELECT value FROM json_each(?))"
         self._db.execute(query, (file.key, json.dumps(list(kept))))
         return True
