@@ -238,3 +238,9 @@ def test_lists_of_keywords_and_addresses_are_skipped(cli):
     put("in/pages.txt", "https://a.com/x\nhttps://b.com/y\n")
     assert cli("add", "in", "--engine", "chatgpt").startswith("0 answers added, 1 input skipped")
     assert "pages.txt" in cli("library", "failures")
+
+
+def test_a_help_desks_queries_are_asked_about(cli):
+    put("desk.csv", "Query,Response\nHow do I sign in?,Open Settings.\nWhere is my invoice?,Under Billing.\n")
+    assert "hold an AI's answers?" in cli("add", "desk.csv", code=1)
+    assert cli("add", "desk.csv", "--column", "answer=Response", "--engine", "chatgpt").startswith("2 answers added")

@@ -99,8 +99,7 @@ def _check_author(sample: Sample) -> None:
     if {"engine", "model"} & set(taken) and (is_asked or any(map(engine_named, makers))):
         return
     texts = [words(cell) for cell in sample.cells(heading, every=True)]
-    is_searched = any(_SEARCHED.search(words_of(each)) for each in taken.get("prompt", ()))
-    if is_searched or any(map(_OF_A_MODELS_TEXT.search, texts)):
+    if any(map(_OF_A_MODELS_TEXT.search, texts)):
         return
     columns = taken.get("sources") or taken.get("site") or []
     lists = [sources_in(cell) for each in columns for cell in sample.cells(each)]
