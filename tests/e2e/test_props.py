@@ -17,6 +17,13 @@ LISTEN = """() => {
   const everything = {subtree: true, childList: true, attributes: true, characterData: true};
   new MutationObserver(() => changes++).observe(document, everything);
 }"""
+TWICE_WITH_SLOW_INJECTION = """(again) => {
+  const { executeScript } = chrome.scripting;
+  const late = (result) => new Promise((done) => setTimeout(done, 300, result));
+  chrome.scripting.executeScript = (injection) => executeScript(injection).then(late);
+  again.click();
+  again.click();
+}"""
 
 
 @pytest.mark.parametrize("url", [CHATGPT, PERPLEXITY])
@@ -48,6 +55,13 @@ def test_the_props_on_screen_are_read_and_not_reacts_other_copy(live):
         page.get_by_role("button", name="Revise").click()
         panel.get_by_role("button", name="Read the page again").click()
         assert cited(panel) == [[f"{url}-v{revision}" for url in HARBOUR.urls()]]
+
+
+def test_a_reading_that_overtakes_another_has_the_props_too(live):
+    _, panel = live.read(CHATGPT, [HARBOUR], props="own")
+    panel.get_by_role("button", name="Read the page again").evaluate(TWICE_WITH_SLOW_INJECTION)
+    assert cited(panel) == [HARBOUR.urls()]
+    live.driver.close_panel()
 
 
 def test_decoys_are_refused(live):

@@ -48,8 +48,11 @@ export class Gatherer {
   private async props({ plan }: Captured, chips: string[]): Promise<string | null> {
     if (!chips.length || !siteOfPlan(plan)?.has_props) return null;
     const injection = { target: { tabId: this.tabId }, files: ["props.js"], injectImmediately: true };
-    const injected = await chrome.scripting.executeScript({ ...injection, world: "MAIN" }).catch(() => null);
-    return injected && this.link.call("props", chips);
+    // The script answers once, so of two readings that overlap, the later would get nothing.
+    return navigator.locks.request(`props of tab ${this.tabId}`, async () => {
+      const injected = await chrome.scripting.executeScript({ ...injection, world: "MAIN" }).catch(() => null);
+      return injected && this.link.call("props", chips);
+    });
   }
 
   private async frames({ plan, url, frames }: Captured): Promise<string | null> {
