@@ -65,15 +65,11 @@ export class Installer {
       const revoked = new AbortController();
       const endWatch = whilePermitted(folder || !this.holding ? [] : hostsOf(this.holding.hub), revoked);
       await this.fill(AbortSignal.any([cancelled, revoked.signal]), folder).finally(endWatch);
-    });
-    // The access was for the download only. With access to all sites, the browser may refuse to take back a part.
-    if (origins.length) await chrome.permissions.remove({ origins }).catch(() => {});
-    await this.look();
+    }, origins);
   }
 
-  async remove(): Promise<void> {
-    await this.alone(discardAll);
-    await this.look();
+  remove(): Promise<void> {
+    return this.alone(discardAll);
   }
 
   private async fill(signal: AbortSignal, folder?: File[]): Promise<void> {
@@ -93,7 +89,8 @@ export class Installer {
     }
   }
 
-  private async alone(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  /** Access to the `lent` hosts is for the work only. */
+  private async alone(work: (signal: AbortSignal) => Promise<void>, lent: string[] = []): Promise<void> {
     if (this.work) return;
     this.work = new AbortController();
     const { signal } = this.work;
@@ -109,6 +106,12 @@ export class Installer {
       const cause = name === "QuotaExceededError" ? "The disk has no room for the models." : message;
       this.problem = signal.aborted ? null : cause;
     }
-    this.work = null;
+    // With access to all sites, the browser may refuse to take back a part.
+    if (lent.length) await chrome.permissions.remove({ origins: lent }).catch(() => {});
+    // Still as part of the work: a click before this would start the next download without the access that it lacks.
+    await this.look().finally(() => {
+      this.work = null;
+      this.onChange();
+    });
   }
 }
