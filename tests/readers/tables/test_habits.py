@@ -315,8 +315,22 @@ def test_answers_that_show_no_sign_of_an_ai_are_asked_about(table):
         [["Question", "Answer"], ["Bikes?", "<p>They go free.</p>"]],
         [["Which AI do you use?", "Response"], ["Gemini", "It writes my mails."]],
         [["Model", "Engine", "Link", "Text"], ["Golf", "1.5 TSI", FERRY, "A family car."]],
+        [["Question", "Answer"], *[[f"Why {number}?", "Tides."] for number in range(40)], ["When?", f"See {FERRY}"]],
+        [
+            ["Question", "Answer"],
+            ["When?", f"**Twice**, see [this][1].\n\n[1]: {FERRY}"],
+            ["Why?", f"- Ebb\n- {TIDES}"],
+        ],
+        [["Question", "Upvotes", "Reply"], ["When?", "3", f"Twice [1].\n\n[1] {FERRY}"]],
+        [["Question", "Source URL", "Answer"], ["When?", FERRY, "Twice a day."], ["Why?", TIDES, "At ebb."]],
+        [["Question", "Search engine", "Link", "Answer"], ["When?", "Google", FERRY, "Twice a day."]],
+        [["Question", "Sources", "Answer"], ["Which port?", f"{FERRY} {TIDES}", "Oban"]],
+        [["Completion time", "Question", "Response"], ["9:00", "What could be better?", "More ferries."]],
     ],
-    ids=["FAQ", "FAQ with links", "FAQ in HTML", "survey on AI", "cars"],
+    ids=[
+        *("FAQ", "FAQ with links", "FAQ in HTML", "survey on AI", "cars", "FAQ with one link", "Markdown", "forum"),
+        *("snippets", "Google's snippet", "quiz", "form"),
+    ],
 )
 def test_tables_that_only_look_like_an_ais_are_asked_about(table):
     with pytest.raises(citelens.InputError, match="hold an AI's answers"):
@@ -325,12 +339,31 @@ def test_tables_that_only_look_like_an_ais_are_asked_about(table):
 
 
 @pytest.mark.parametrize(
+    "headings",
+    [
+        ["question", "snippet", "title", "link"],
+        ["Question", "Snippet", "Title", "Source URL"],
+        ["Query", "Featured snippet", "Title", "Sources"],
+        ["Query", "Cited by", "Title", "URL"],
+    ],
+)
+def test_questions_with_a_link_each_are_asked_about(headings):
+    table = [headings, ["When?", "Twice a day.", "Times", FERRY], ["Why?", "At ebb.", "Tides", TIDES]]
+    with pytest.raises(citelens.InputError, match="what an AI's answers cited"):
+        answers(*table)
+    assert len(answers(*table, columns={"sources": headings[-1]})) == 2
+
+
+@pytest.mark.parametrize(
     "table",
     [
         [["Question", "AI response"], ["When?", "Twice."]],
         [["Question", "Answer", "Engine"], ["When?", "Twice.", "Phind"]],
         [["Question", "Answer", "Sources"], ["When?", "Twice.", ""]],
-        [["Question", "Answer"], *[[f"Why {number}?", "Tides."] for number in range(40)], ["When?", f"See {FERRY}"]],
+        [["Question", "Answer"], ["Why?", "Tides."], ["When?", f"Twice [1].\n\n[1] {FERRY}"]],
+        [["Question", "Answer"], ["When?", f"Twice. ([Ferry]({FERRY}))"]],
+        [["Question", "Answer", "URLs"], ["When?", "Twice.", f"{FERRY} {TIDES}"]],
+        [["Question", "Citation"], ["When?", FERRY]],
         [["query", "rank", "url", "AI tool"], ["ferry", "1", FERRY, "Phind"]],
     ],
 )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from citelens.addresses.sites import site
 from citelens.readers.table_choices import listed
 from citelens.readers.tables import dates
 from citelens.readers.tables.engines import engine_named
@@ -15,12 +14,22 @@ from citelens.readers.tables.values import flag, kind_of_use, words
 _OF_RANKINGS = {"clicks", "impressions", "ctr", "search volume", "volume", "traffic", "cpc", "keyword difficulty"}
 _SEARCH_ENGINE = re.compile(r"(?:google|bing|duck ?duck ?go|yahoo|baidu|yandex)\b(?!.*\b(?:ai|llm|chat|answers?)\b)")
 _SEARCHED = re.compile(r"quer|search|such|^q$")
-_OF_AI = re.compile(
-    r"\b(?:ai|aio|ki|ia|llms?|rag|bot|chatbot|assistant|prompts?|generat\w++|completion|output|prediction|cited|citations?"
-    r"|grounding|retrieved|промпт|プロンプト|프롬프트)\b|提示词|引用"
+_OF_AI = re.compile(r"\b(?:ai|aio|ki|ia|llms?|rag|chatbot|prompts?|grounding|промпт|プロンプト|프롬프트)\b|提示词")
+# Only over answers or sources: a survey has a "Completion time", and a paper a count of "Citations".
+_OF_AIS_PART = re.compile(
+    r"\b(?:bot|assistant|generat\w++|completion|output|prediction|cited|citations?|retrieved)\b|引用"
 )
-_OF_A_MODELS_TEXT = re.compile(r"(?m)\[\^?\d{1,3}[\],]|【|\*\*\w|^#{1,4} |^[-*] .*\n[-*] |\A\[?\s*+\{")
-_HOST = re.compile(r"://([\w.-]++)")
+_OF_PEOPLE = re.compile(
+    r"\b(?:(?:up|down)?votes|ups|author|user ?name|subreddit|forum|accepted|(?:answered|posted|written) by|tickets?"
+    r"|respondent|faqs?|paa|people also ask|related questions?|featured snippets?|answer box)\b"
+)
+# A marker, a chip, an engine's tag or a whole reply. People write Markdown too, with links such as "[this][1]".
+_CITES_AS_AI = re.compile(
+    r"(?<!\])\[\^?[1-9]\d{0,2}(?:\](?![:\w]| [=+*<>-])|,)|【\d|\(\[[^\[\]]{1,60}+\]\(http"
+    r"|utm_source=(?:chatgpt|openai)|\A\[?\s*+\{"
+)
+_MARKED_SHARE = 4  # one answer in so many
+_IS_PLURAL = re.compile(r"s\b|\b(?:list|quellen|bronnen|fonti|источники)\b|来源|参考文献|出典|출처")
 _OF_TOTALS = re.compile(
     r"times (?:cited|used)|(?:total|current) citations|citations? (?:count|share|rate|frequency)|share of citations"
 )
@@ -32,8 +41,8 @@ _OF_AN_ANSWER = ("id", "prompt", "engine", "model", "run", "answer")
 def check(sample: Sample) -> None:
     _check_roles(sample)
     _check_rankings(sample)
-    _check_author(sample)
     _check_unused(sample)
+    _check_author(sample)
     _check_citing(sample)
 
 
@@ -88,39 +97,57 @@ def _check_rankings(sample: Sample) -> None:
 
 
 def _check_author(sample: Sample) -> None:
-    """Surveys, quizzes and help desks have questions and answers too, and a list of articles has texts and links."""
+    """Surveys, forums, help desks and Google's "People also ask" have questions, answers and links too."""
     taken = sample.taken
-    if "answer" not in taken or sample.named or _names_ai(sample):
+    if sample.named or _names_ai(sample) or _has_maker(sample):
         return
-    heading = taken["answer"][0]
-    is_asked = "prompt" in taken or Meaning("answer", SURE) in meanings(heading)
-    makers = [words(cell) for role in ("engine", "model") for x in taken.get(role, ()) for cell in sample.cells(x)]
-    # Cars have engines and models too.
-    if {"engine", "model"} & set(taken) and (is_asked or any(map(engine_named, makers))):
+    texts = [words(cell) for each in taken.get("answer", ()) for cell in sample.cells(each, every=True)]
+    is_of_people = any(_OF_PEOPLE.search(words_of(each[:LONGEST])) for each in (*sample.headings, sample.name))
+    is_marked = _MARKED_SHARE * sum(bool(_CITES_AS_AI.search(each)) for each in texts) >= max(len(texts), 1)
+    if not is_of_people and (is_marked or _lists_sources(sample, texts)):
         return
-    texts = [words(cell) for cell in sample.cells(heading, every=True)]
-    if any(map(_OF_A_MODELS_TEXT.search, texts)):
-        return
-    columns = taken.get("sources") or taken.get("site") or []
-    lists = [sources_in(cell) for each in columns for cell in sample.cells(each)]
-    hosts = {each.reference.resolved().host for cell in lists for each in cell} | set(_HOST.findall(" ".join(texts)))
-    has_sources = sample.ranks.get("sources") == SURE or (is_asked and columns)
-    if not has_sources and not any("://" in each for each in texts):
-        question = f"Does “{heading}” hold an AI's answers? The table shows no engine and no citation."
-        raise sample.question("answer", question)
-    # A site's own FAQ gives each answer one page of that site.
-    is_one_site = len({site(each.lower()) for each in hosts if each}) == 1 and all(len(each) < 2 for each in lists)
-    linked = {text for text in texts if "://" in text} if not any(lists) else set(texts)
-    is_headed_as_lists = sample.ranks.get("sources") == SURE and words_of(taken["sources"][0]).endswith("s")
-    if is_one_site and len(linked) > 1 and not is_headed_as_lists:
-        question = f"Does “{heading}” hold an AI's answers? The table shows no engine, and links to one site only."
-        raise sample.question("answer", question)
+    if "answer" in taken:
+        raise sample.question("answer", f"Does “{taken['answer'][0]}” hold an AI's answers? No engine is named.")
+    sources = taken.get("sources") or taken["site"]
+    raise sample.question("sources", f"Does “{sources[0]}” hold what an AI's answers cited? No engine is named.")
+
+
+def _has_maker(sample: Sample) -> bool:
+    taken = sample.taken
+    makers = {words(cell) for role in ("engine", "model") for x in taken.get(role, ()) for cell in sample.cells(x)}
+    kinds = (cell for each in taken.get("cited", ()) for cell in sample.cells(each))  # such as "AI overview"
+    if any(map(engine_named, makers)) or any(engine_named(words(cell)) for cell in kinds):
+        return True
+    # Cars have engines and models too, and Google's results are not all an AI's.
+    is_asked = "prompt" in taken or "answer" not in taken or Meaning("answer", SURE) in meanings(taken["answer"][0])
+    return is_asked and not all(_SEARCH_ENGINE.match(words_of(each)) for each in makers)
+
+
+def _lists_sources(sample: Sample, texts: Sequence[str]) -> bool:
+    """Whether answers have lists of sources. A snippet has one page, and a quiz's answer is no sentence."""
+    columns = sample.taken.get("sources") or sample.taken.get("site") or []
+    if not columns or 2 * sum(len(each) < 40 and each[-1:].isalnum() for each in texts) > len(texts):
+        return False
+    is_headed = sample.ranks.get("sources", sample.ranks.get("site")) == SURE
+    if is_headed and (len(columns) > 1 or _IS_PLURAL.search(words_of(columns[0]))):
+        return True
+    hosts: dict[str, set[str | None]] = {}
+    for row in sample.rows:
+        answer = str([row.get(each) for role in _OF_AN_ANSWER for each in sample.taken.get(role, ())])
+        found = (each for column in columns for each in sources_in(row.get(column)))
+        hosts.setdefault(answer, set()).update(each.reference.resolved().host for each in found)
+    is_asked = is_headed or bool(texts and "prompt" in sample.taken)
+    return is_asked and _MARKED_SHARE * sum(len(each) > 1 for each in hosts.values()) >= len(hosts)
 
 
 def _names_ai(sample: Sample) -> bool:
     """A heading that is a question, such as "Which AI do you use?", is a survey's."""
     names = (each for each in (*sample.headings, sample.name) if not _is_question(each))
-    return any(_OF_AI.search(words_of(each[:LONGEST])) or engine_in(each) for each in names)
+    parts = (
+        each for role in ("answer", "sources", "site", "cited", "retrieved") for each in sample.taken.get(role, ())
+    )
+    is_named = any(_OF_AI.search(words_of(each[:LONGEST])) or engine_in(each) for each in names)
+    return is_named or any(_OF_AIS_PART.search(words_of(each[:LONGEST])) for each in parts)
 
 
 def _is_question(heading: str) -> bool:
