@@ -134,3 +134,41 @@ def test_a_mail_address_after_an_inner_address_is_no_password(inner):
     answer = read(text := f"Book at {url} today.").answers[0]
     assert (answer.text, answer.sources[0].url) == (text, url)
     assert SECRET not in read(f"Book at https://ann:{SECRET}&a=b@example.com/ today.").to_json()
+
+
+RECIPIENT = f"data=05%7C02%7C{SECRET}%40example.net%7C1f2e%7C0%7C0%7CUnknown%7CTWFp%3D%7C0%7C%7C%7C"
+TARGET = "https://example.com/ferry_(winter)"
+SAFE_LINK = f"https://eur01.safelinks.protection.outlook.com/?url={quote(TARGET, safe='()')}&{RECIPIENT}&reserved=0"
+
+
+def test_a_filters_link_becomes_its_target_in_every_field():
+    words, plain = (f"Is it right ({link})?" for link in (SAFE_LINK, TARGET))
+    source = {"url": "https://example.org/", "title": words, "snippet": words}
+    rows = [{"prompt": words, "answer": "Yes [1].", "sources": [source]}, {"prompt": words, "error": words}]
+    record = read(rows)
+    (answer,), (failed,) = record.answers, record.unanswered
+    assert {answer.prompt, answer.sources[0].title, answer.citations[0].title, failed.prompt} == {plain}
+    assert "safelinks" not in record.to_json()
+    assert (
+        SECRET not in read([{"prompt": f"See {TARGET}?api_key={SECRET}", "answer": "", "error": "Timed out"}]).to_json()
+    )
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        SAFE_LINK,
+        SAFE_LINK.replace("&", "&amp;"),
+        SAFE_LINK.replace("ferry", "fer\nry"),
+        f"https://eur01.safelinks.protection.outlook.com/?url=&{RECIPIENT}",
+        f"https://example.org/go?to={quote(SAFE_LINK, safe='')}",
+    ],
+    ids=["whole", "HTML", "wrapped", "no target", "inside another"],
+)
+def test_no_reader_keeps_the_recipient(link):
+    text = f"See {link} today. It sails at nine [1]."
+    reply = {"object": "chat.completion", "citations": [link], "choices": [{"message": {"content": text}}]}
+    for data in (reply, f"{text}\n\n[1] {TARGET}", [{"prompt": link, "answer": text, "sources": [TARGET]}]):
+        record = read(data)
+        assert SECRET not in record.to_json()
+        assert record.answers[0].text[: record.answers[0].citations[-1].at].endswith("at nine")

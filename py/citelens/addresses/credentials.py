@@ -1,4 +1,4 @@
-"""Passwords and keys, in addresses or on their own, which a record must not carry to whoever it is sent to."""
+"""Passwords, keys and a mail's recipient, which a record must not carry to whoever it is sent to."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from dataclasses import fields, replace
 from typing import Any
 from urllib.parse import unquote
 
+from citelens.addresses.written import unfiltered
 from citelens.record import Record
 from citelens.record.parts import Part
 
@@ -48,6 +49,10 @@ _ESCAPED_MARK = re.compile(r"%(?:25)*+(?:3[DF]|40)", re.IGNORECASE)
 _INNER_USER = re.compile(f"{_USER}@")
 _PAIR = re.compile(r"(?<=[?&#;])([\w-]++)(=[^\s?&#\"<>()\[\]|]++)&?")
 _MOST_ENCODINGS = 3
+# Safe Links' note of the recipient and the tenant, also inside another wrapper or on a line of its own.
+_BAR = r"(?:\||[%*-](?:25)*+7C)"
+_RECIPIENT = re.compile(rf"data(?:=(?:3D)?|[%*-](?:25)*+3D)0\d{_BAR}0\d{_BAR}(?:[\w%*|@+=-]|\.(?=\w))*+", re.ASCII)
+_FREE_FIELDS = ("prompt", "queries", "title", "label", "snippet", "detail")  # no offset points into them
 _ADDRESS_FIELDS = ("url", "redirect", "link", "final_url")
 
 
@@ -55,16 +60,19 @@ def without_credentials(record: Record) -> Record:
     """Addresses lose them. In other text they become stars, so that every offset holds."""
     if record.origin.url and (url := _cleared(record.origin.url, _ORIGIN_KEY)) != record.origin.url:
         record = replace(record, origin=replace(record.origin, url=url))
-    texts = [record.origin.title, *(each.url for each in record.organic), *(gap.detail for gap in record.gaps)]
+    texts = [record.origin.url, record.origin.title, *(gap.detail for gap in record.gaps)]
+    texts += (words for each in record.organic for words in (each.url, each.redirect, each.title))
+    texts += (each.prompt for each in record.unanswered)
     for answer in record.answers:
-        texts += (answer.text, answer.prompt, *answer.queries, *(gap.detail for gap in answer.gaps))
-        texts += (words for each in answer.citations for words in (each.url, each.redirect, each.quote))
-        texts += (words for each in answer.sources for words in (each.url, each.redirect, each.title, each.snippet))
+        texts += (answer.text, answer.prompt, answer.thread, *answer.queries, *(gap.detail for gap in answer.gaps))
+        texts += (words for x in answer.citations for words in (x.url, x.redirect, x.title, x.label, x.quote))
+        texts += (words for x in answer.sources for words in (x.url, x.redirect, x.title, x.label, x.snippet))
         texts += (each.visit.final_url for each in answer.sources if each.visit)
     joined = "\n".join(filter(None, texts))
     has_key = any(start in joined for start in _KEY_STARTS) and _KEY.search(joined)
     may_hold = _MAY_HOLD.search(joined) or _ESCAPED_MARK.search(joined)
-    if not has_key and not (may_hold and _ADDRESS.sub(_starred, joined) != joined):
+    is_mailed = _RECIPIENT.search(joined) or unfiltered(spaced := joined.replace("\n", " ")) != spaced
+    if not has_key and not is_mailed and not (may_hold and _ADDRESS.sub(_starred, joined) != joined):
         return record
     cleaned: Record = _clean(record)
     return cleaned
@@ -74,11 +82,12 @@ def _clean(value: Any, name: str = "") -> Any:
     if isinstance(value, Part):
         return replace(value, **{each.name: _clean(getattr(value, each.name), each.name) for each in fields(value)})
     if isinstance(value, tuple):
-        return tuple(map(_clean, value))
+        return tuple(_clean(each, name) for each in value)
     if isinstance(value, str) and name in _ADDRESS_FIELDS:
-        return _cleared(value, _PRESIGNED_KEY if _PRESIGNED.search(value) else _SOURCE_KEY)
+        return _cleared(_RECIPIENT.sub("data=", value), _PRESIGNED_KEY if _PRESIGNED.search(value) else _SOURCE_KEY)
     if isinstance(value, str):
-        return _KEY.sub(_stars, _ADDRESS.sub(_starred, value))
+        words = unfiltered(value) if name in _FREE_FIELDS else value
+        return _KEY.sub(_stars, _ADDRESS.sub(_starred, _RECIPIENT.sub(_stars, words)))
     return value
 
 

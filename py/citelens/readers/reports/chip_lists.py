@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from citelens.addresses.written import is_web
 from citelens.readers.references import Reference
 from citelens.readers.reports.document import Block, Run
 from citelens.readers.reports.prose import Prose, line_of
-from citelens.readers.text.addresses import is_web
 from citelens.readers.text.sources import Sources, reference
 
 KEY = re.compile(r"\s*+(?:\[\^?([0-9]{1,3})\]:?|([0-9]{1,3})(?![0-9]))")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from citelens.addresses.written import is_web
 from citelens.readers.reports.chip_lists import KEY, find_chip_list
 from citelens.readers.reports.document import Block, Run, without_start, words_of
 from citelens.readers.reports.prose import line_of
-from citelens.readers.text.addresses import is_web
 from citelens.readers.text.entries import Entry
 from citelens.readers.text.scan import find_links
 from citelens.readers.text.source_lists import SourceList

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from citelens.addresses.written import is_web
 from citelens.readers.draft import Draft, make_record
 from citelens.readers.given import Given
 from citelens.readers.references import tidy
@@ -13,7 +14,6 @@ from citelens.readers.reports.document import Block, Document
 from citelens.readers.reports.lists import ORNAMENT, Listing, find_lists
 from citelens.readers.reports.prose import prose_of
 from citelens.readers.text import engines
-from citelens.readers.text.addresses import is_web
 from citelens.readers.text.edits import apply_edits
 from citelens.readers.text.losses import lost
 from citelens.readers.text.scan import find_links

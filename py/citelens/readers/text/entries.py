@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from citelens.addresses import urls
+from citelens.addresses.written import is_web, schemeless, unescape
 from citelens.readers.references import Reference
-from citelens.readers.text.addresses import is_web, schemeless, unescape
 from citelens.readers.text.scan import SUPERSCRIPTS, Link, find_links, masked, plain_label
 from citelens.readers.text.sources import reference
 

@@ -3,18 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from citelens.addresses import mail_filters, redirects, urls
-from citelens.readers.text.addresses import bare_url_end, is_web, unescape
+from citelens.addresses import redirects, urls
+from citelens.addresses.written import is_web, unfiltered
 from citelens.readers.text.verbatim import masked, verbatim_spans
 from citelens.text.plain import letters
 
 _Change = tuple[int, int, str]
 
-# A Proofpoint link ends in a dollar sign, and its stars are no emphasis.
-_FILTERED = re.compile(
-    r"(?P<starred>https://urldefense\.[a-z.]{2,14}/v3/__[^\s<>$]{1,4000}+(?<=[\w-])\$)"
-    r"|https?://(?=[\w.-]{0,60}?(?:safelinks|urldefense|cudasvc|slack-redir|office\.net|microsoft/))"
-)
 _ANGLED = re.compile(
     r"<(?:(?P<url>https?://[^\s<>|]++)|(?:mailto|tel):[^\s<>|]++)(?:\|(?P<label>[^<>\n]{1,500}+))?>", re.IGNORECASE
 )
@@ -29,7 +24,7 @@ _REACH = 80  # characters of a label that is not an address
 
 
 def as_markdown(text: str) -> str:
-    text = _changed(text, _unfiltered(text))
+    text = unfiltered(text)
     return _changed(text, _links(text)) if _ANGLED.search(text) else text
 
 
@@ -39,23 +34,6 @@ def _changed(text: str, changes: Iterable[_Change]) -> str:
         pieces += [text[done:start], words]
         done = end
     return "".join(pieces) + text[done:]
-
-
-def _unfiltered(text: str) -> Iterator[_Change]:
-    """A filter's link names the recipient, so it leaves the answer's text too."""
-    end = 0
-    while found := _FILTERED.search(text, end):
-        end = max(found.end(), 0 if found["starred"] else bare_url_end(text, found.start()))
-        link = unescape(text[found.start() : end])
-        address = urls.split(link)
-        # One that the margin cut is mended later, with its list.
-        is_whole = address and mail_filters.is_filtered(address) and not _is_cut(text, end, link)
-        if is_whole and (target := redirects.unwrap(link)) != link:
-            yield found.start(), end, urls.web_address(target) or link
-
-
-def _is_cut(text: str, end: int, link: str) -> bool:
-    return text.startswith("\n", end) and not link.endswith(("$", "&reserved=0", "&e=", "&typo=1"))
 
 
 def _links(text: str) -> Iterator[_Change]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from citelens.addresses.written import unescape
 from citelens.readers.draft import Draft
 from citelens.readers.references import Reference
-from citelens.readers.text.addresses import unescape
 from citelens.readers.text.edits import Edit, apply_edits, citing, unresolved
 from citelens.readers.text.scan import find_links, masked, verbatim_spans
 from citelens.record import Gap

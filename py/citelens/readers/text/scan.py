@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from citelens.readers.text.addresses import bare_url_end, is_web, unescape
+from citelens.addresses.written import bare_url_end, is_web, unescape
 from citelens.readers.text.verbatim import masked, verbatim_spans
 from citelens.record.kinds import Form
 from citelens.text.sentences import Span

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from citelens.addresses import sites
-from citelens.readers.text.addresses import unescape
+from citelens.addresses.written import unescape
 from citelens.readers.text.entries import Entry, Style, is_link_line, read_entry
 from citelens.readers.text.scan import Link, find_markers
 from citelens.readers.text.sources import Sources

@@ -4,7 +4,7 @@ import html
 import re
 from itertools import islice
 
-from citelens.addresses import sites, urls
+from citelens.addresses import mail_filters, redirects, sites, urls
 from citelens.text.sentences import Span
 
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
@@ -26,6 +26,12 @@ _PATH_GOES_ON = re.compile(r"/[0-9A-Za-z%]|[?&]\w{1,40}=|\.(?:s?html?|pdf|php|as
 _ENTRY_END = re.compile(r" *+(?:[\r\n]|\Z)| [-–—|] ")
 # An address that has lost its scheme. A host alone is only a site's name, and "ASP.NET/Core" is not even that.
 _SCHEMELESS = re.compile(r"(?<![^\s(<*|])(?:www\.(?:[a-z0-9-]++\.)++[a-z]{2,}+|(?:[a-z0-9-]++\.)++[a-z]{2,}+(?=/\w))")
+# A Proofpoint link ends in a dollar sign, and its stars are no emphasis.
+_FILTERED = re.compile(
+    r"(?P<starred>https://urldefense\.[a-z.]{2,14}/v3/__[^\s<>$]{1,4000}+(?<=[\w-])\$)"
+    r"|https?://(?=[\w.-]{0,60}?(?:safelinks|urldefense|cudasvc|slack-redir|office\.net|microsoft/"
+    r"|secure-web\.cisco|trendmicro|fireeye|protection\.sophos))"
+)
 
 
 def unescape(words: str) -> str:
@@ -42,6 +48,21 @@ def _unescaped(escape: re.Match[str]) -> str:
 
 def is_web(url: str) -> bool:
     return urls.split(url) is not None
+
+
+def unfiltered(text: str) -> str:
+    """With each link of a mail filter, which names the recipient, replaced by its target."""
+    pieces, done, end = [], 0, 0
+    while found := _FILTERED.search(text, end):
+        end = max(found.end(), 0 if found["starred"] else bare_url_end(text, found.start()))
+        link = unescape(text[found.start() : end])
+        address = urls.split(link)
+        # One that the margin cut is mended later, with its list.
+        is_cut = text.startswith("\n", end) and not link.endswith(("$", "&reserved=0", "&e=", "&typo=1"))
+        if address and mail_filters.is_filtered(address) and not is_cut and (target := redirects.unwrap(link)) != link:
+            pieces += [text[done : found.start()], urls.web_address(target) or link]
+            done = end
+    return "".join(pieces) + text[done:]
 
 
 def schemeless(words: str) -> Span | None:
