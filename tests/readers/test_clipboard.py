@@ -36,7 +36,7 @@ def outline(record):
         (MARKDOWN, f"<pre>{MARKDOWN}</pre>"),
         (NUMBERED, f'<p>Tea is a leaf.[1]</p><p>Citations:<br>[1] <a href="{LEAF}">{LEAF}</a></p>'),
         (f"Tea is a leaf: {LEAF}", f"<pre>Tea is a leaf: {LEAF}</pre>"),
-        (f"Tea: {LEAF}\n{LEAF}/green", f"<div>Tea: {LEAF}</div><div>{LEAF}/green</div>"),
+        (f"Try green tea. {LEAF}\n{LEAF}/green", f"<div>Try green tea. {LEAF}</div><div>{LEAF}/green</div>"),
     ],
 )
 def test_text_that_holds_its_citations_is_read_as_a_file_would_be(text, html):

@@ -185,6 +185,11 @@ def test_a_log_gives_its_reply_and_no_key(log):
         (f"{FERRY}\r\n{FERRY}/fares\r\n", "a list of addresses"),
         (f"# To check\n- {FERRY}, example.org/tides\n", "a list of addresses"),
         (f"**Sources:**\n[1] {FERRY}", "a list of addresses"),
+        (f"# To read\n\n## Boats\n- [Ferry times]({FERRY})\n- [x] [Why tides?]({FERRY}/2) (Ann Roe)", "list of links"),
+        (f"Reading list:\n1. Ferry times - {FERRY}\n2. Fares in 2026: {FERRY}/2", "list of links"),
+        (f"{FERRY} | Ferry times\n{FERRY}/2 | Fares, by season", "list of links"),
+        (f"Ferry times in winter\n{FERRY}\n\n渡轮的票价\n<{FERRY}/2>", "list of links"),
+        (f"Sources\n[1] Roe, Ann. Ferry times. {FERRY}\n[2] Doe, Bo. Fares. {FERRY}/2", "list of links"),
         ("ann@example.com\nbo@example.com\ncy@example.org", "a list of mail addresses"),
         ("1.5\n2\n3\n", "a list of numbers"),
         ("VGhlIGZlcnJ5" * 20, "encoded data"),
@@ -197,6 +202,23 @@ def test_what_is_no_answer_is_refused(text, cause):
     with pytest.raises(citelens.InputError, match=cause) as refusal:
         citelens.read(text)
     assert KEY not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "gaps"),
+    [
+        ("Here are two good guides:\n- [Times]({0})\n- [Fares]({0}/2)", []),
+        ("- [Times]({0})\n- [Fares]({0}/2)\n\nBoth are kept up to date.", []),
+        ("- It sails twice a day ([Ferry]({0}))\n- Bikes go [free]({0}/2)", []),
+        ("It sails twice a day. {0}\nBikes go free. {0}/2", []),
+        ("- Twice a day [1]\n- Bikes free [2]\n\n[1] {0}\n[2] {0}/2", []),
+        ("It opened in 1974.[^1][^2]\n\n[^1]: {0}\n[^2]: {0}/2", []),
+        ("# Boats\n- [Times]({0}) - Lists each sailing.\n- [Fares]({0}/2) - Has all prices.", ["unknown_markup"]),
+    ],
+)
+def test_an_answer_can_be_mostly_a_list_of_links(text, gaps):
+    record = citelens.read(text.format(FERRY))
+    assert (len(record.answers[0].citations), [gap.kind for gap in record.gaps]) == (2, gaps)
 
 
 def test_a_list_of_addresses_is_an_answer_if_the_user_says_where_it_is_from():

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from citelens.addresses import sites
+from citelens.readers import link_lists
 from citelens.readers.given import Given
 from citelens.readers.lone_address import refuse_lone_address
 from citelens.readers.text import read_text
@@ -56,6 +57,10 @@ _TABLE_INSIDE = Gap(
     kind="joined_answers",
     detail="A table of prompts and answers was read as part of one answer. For an answer from each row, give it alone.",
 )
+_ONLY_LINKS = Gap(
+    kind="unknown_markup",
+    detail="The text is only a list of links with notes. It may be a reading list, and no answer.",
+)
 
 
 class NotProseError(InputError):
@@ -74,11 +79,14 @@ def read(given: Given) -> list[Record]:
     if not given.url and (kind := bare_list(given.text)):
         raise NotProseError(f"The input is a list of {kind}, not an answer. Give the answer's text too.")
     record = read_text(_unquoted(given.text), given.url, given.captured_at)
-    return [replace(record, gaps=(*record.gaps, _TABLE_INSIDE)) if _holds_runs(given.text) else record]
+    doubts = [_TABLE_INSIDE] * _holds_runs(given.text)
+    is_nobodys = not given.url and all(each.engine == "unknown" for each in record.answers)
+    doubts += [_ONLY_LINKS] * (is_nobodys and link_lists.kind_of(given.text[:_WEIGHED]) == "notes")
+    return [replace(record, gaps=(*record.gaps, *doubts))]
 
 
 def bare_list(text: str) -> str | None:
-    """What its items are, if it has no words but a heading such as "Sources" and comments."""
+    """What its items are, if it has no words but headings, comments and the titles of links."""
     body = _LIST_HEADING.sub("", text[:_WEIGHED].lstrip())
     lines = [line for each in body.splitlines() if (line := _BULLET.sub("", each.strip()))]
     items = [item for line in lines[:_MOST_ITEMS] for item in _BETWEEN_ITEMS.split(line) if item]
@@ -86,6 +94,8 @@ def bare_list(text: str) -> str | None:
         return None
     if all(_WEB_ADDRESS.fullmatch(each) or sites.as_host(each.partition("/")[0]) for each in items):
         return "addresses"
+    if link_lists.kind_of(text[:_WEIGHED]) == "titles":
+        return "links"
     return next((kind for kind, item in _ITEMS.items() if len(lines) > 2 and all(map(item.fullmatch, items))), None)
 
 
