@@ -54,6 +54,14 @@ def test_the_rest_of_a_row_stays_apart_from_the_repeated_header():
     assert rows == [["Route", "Note"], ["North", "It closes in thick fog"], ["South", "Open"]]
 
 
+def test_the_repeated_header_can_be_that_of_a_second_table():
+    above = placed((60, 360, "Port"), (200, 360, "Berths"), (340, 360, "Depth"))
+    first = placed((60, 300, "Route"), (200, 300, "Note"), (60, 270, "North"), (200, 270, "It closes in"))
+    second = placed((60, 600, "Route"), (200, 600, "Note"), (200, 588, "fog"))
+    last = pdf_document(drawn(f"{above}\n{first}", second)).blocks[-1]
+    assert [" ".join(words_of(cell).split()) for cell in last.cells] == ["North", "It closes in fog"]
+
+
 def test_a_marker_that_a_narrow_cell_cuts_is_whole():
     content = placed((60, 400, "It closes in fog"), (140, 400, "[45"), (60, 388, "]"), (65, 388, " at times"))
     (block,) = pdf_document(drawn(content, links=[(140, 399, 155, 410), (60, 387, 65, 398)])).blocks

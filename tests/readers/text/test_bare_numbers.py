@@ -119,3 +119,13 @@ def test_superscripts_that_read_two_ways_are_a_gap():
 
 def test_superscripts_beside_bracketed_markers_are_text():
     assert read_as(f"Take speed².[1]{LIST}") == ["Take speed².{A}"]
+
+
+@pytest.mark.parametrize(
+    ("words", "gaps"),
+    [("Gen Z²", 1), ("Windows 11²", 1), ("a² + b² = c²", 0), ("an R² of 1", 0), ("O(n²) or 9 m²", 0)],
+)
+def test_a_power_of_a_lone_word_may_be_a_marker(words, gaps):
+    answer = copilot(f"It sails¹. It suits {words} today.")
+    assert (len(answer.citations), words in answer.text) == (1, True)
+    assert [gap.kind for gap in answer.gaps] == ["uncertain_marker"] * gaps

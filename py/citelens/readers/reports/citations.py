@@ -9,7 +9,7 @@ from citelens.readers.references import Reference
 from citelens.readers.reports.document import Run
 from citelens.readers.reports.lists import entry_of
 from citelens.readers.reports.prose import Prose
-from citelens.readers.text.bare_numbers import bare_number_edits, is_power
+from citelens.readers.text.bare_numbers import bare_number_edits, is_power, may_be_marker
 from citelens.readers.text.doubts import uncertain
 from citelens.readers.text.edits import Edit, blanked, citing, unresolved
 from citelens.readers.text.engines import is_own_link
@@ -99,5 +99,5 @@ def _raised_edits(visible: str, prose: Prose, sources: Sources) -> Iterator[Edit
         if _RAISED.fullmatch(words) and not (is_isotope or is_unlisted or is_power(before, words)):
             yield numbers_edit(start, end, map(int, re.findall("[0-9]+", words)), sources)
         elif _EXPONENT.fullmatch(words):
-            is_doubtful = words in sources.entries and before[-1:].isdigit()
+            is_doubtful = words in sources.entries and (before[-1:].isdigit() or may_be_marker(visible, start, end))
             yield Edit(start, end, words.translate(_POWERS), gaps=[uncertain(words)] if is_doubtful else [])

@@ -40,15 +40,16 @@ def measure(pages: Sequence[Sequence[Line]]) -> Measures:
 
 def rows_of(pages: Sequence[Sequence[Line]], measures: Measures) -> Iterator[Row]:
     rows: list[Row] = []
-    header: Row = []
+    headers: list[Row] = []
     for lines in pages:
         is_in_table = bool(rows) and len(rows[-1]) > 1
-        found = _side_by_side(_stacks(_below(header, lines) if is_in_table else lines, measures))
+        found = _side_by_side(_stacks(_below(headers, lines) if is_in_table else lines, measures))
         if found and is_in_table and _continue_row(rows[-1], found[0]):
             del found[0]
         for index, row in enumerate(found):
-            if len(row) > 1 and not (rows and len(rows[-1]) > 1):
-                header = row
+            # One table can follow another with nothing between them.
+            if not rows or len(row) != len(rows[-1]):
+                headers = [*headers[-_MOST_OPEN:], row] if len(row) > 1 else []
             if index == 0 and rows and len(rows[-1]) == len(row) == 1:
                 rows[-1][0] += row[0]
             else:
@@ -57,11 +58,10 @@ def rows_of(pages: Sequence[Sequence[Line]], measures: Measures) -> Iterator[Row
         yield from [row] if len(row) > 1 else ([lines] for lines in _paragraphs(row[0], measures))
 
 
-def _below(header: Row, lines: Sequence[Line]) -> Sequence[Line]:
+def _below(headers: Sequence[Row], lines: Sequence[Line]) -> Sequence[Line]:
     """A page repeats its table's header, and the rest of a row that was cut can stand close under it."""
-    words = sorted(line.text for cell in header for line in cell)
-    if sorted(line.text for line in lines[: len(words)]) != words:
-        return lines
+    every = (sorted(line.text for cell in header for line in cell) for header in headers)
+    words = next((each for each in every if sorted(line.text for line in lines[: len(each)]) == each), [])
     gone = [line.rank for line in lines[: len(words)]]
     return [replace(line, rank=line.rank - sum(rank < line.rank for rank in gone)) for line in lines[len(words) :]]
 

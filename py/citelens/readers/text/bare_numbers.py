@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from citelens.readers.text.digits import before, gemini_edits, glued_edits
+from citelens.readers.text.doubts import uncertain
 from citelens.readers.text.edits import Edit, unresolved
 from citelens.readers.text.numbered import numbers_edit
 from citelens.readers.text.scan import SUPERSCRIPTS
@@ -14,6 +15,9 @@ from citelens.readers.text.sources import Sources
 
 _RAISED = re.compile(r"(?<![⁰¹²³⁴-⁹⁻⁺])[¹²³⁴-⁹][⁰¹²³⁴-⁹]*+|<sup>([0-9]{1,3}(?:, ?[0-9]{1,3}){0,20})</sup>")
 _POWER_BASE = re.compile(r"(?:(?<![\w'’])(?:[A-Za-zα-ω]|[0-9]{1,2})|(?<![A-Za-z])(?:[kcmdµμn]?m|ft|mi|yd|mc|sin|cos))$")
+# A letter or a number that stands as a word, as in "Gen Z" and "Windows 11", and not in a formula or as a unit.
+_LONE_WORD = re.compile(r"[^\W\d_][,*]* \**(?:[A-QS-Za-ln-z]|(?!10)[0-9]{1,2})$|[A-Z]\w++ 10$")
+_FORMULA_GOES_ON = re.compile(r" ?[=+×·/<>≈≤≥−]| [-*] ")
 _IN_PARENTHESES = re.compile(r"(?<=\S )\(([0-9]{1,2})\)(?=[.,;]|$)", re.MULTILINE)
 _LONGEST_RUN = 12
 
@@ -41,7 +45,11 @@ def _superscript_edits(visible: str, sources: Sources, last: int) -> Iterator[Ed
         digits = found[0].translate(SUPERSCRIPTS)
         # A raised number before a word is an isotope, and after a unit or a variable it is a power.
         is_isotope = not before(found)[-1:].strip() and visible[found.end() : found.end() + 1].isalpha()
-        if is_isotope or is_power(before(found), found[1] or digits):
+        if is_isotope:
+            continue
+        if is_power(before(found), found[1] or digits):
+            if (found[1] or digits) in sources.entries and may_be_marker(visible, *found.span()):
+                yield Edit(*found.span(), found[0], gaps=[uncertain(found[0])])
             continue
         if found[1]:
             yield numbers_edit(*found.span(), map(int, found[1].split(",")), sources)
@@ -60,6 +68,11 @@ def is_power(words: str, digits: str) -> bool:
     """Whether raised `digits` are an exponent of the `words` before them."""
     base = _POWER_BASE.search(words)
     return bool(base and (base[0] == "10" or digits in ("2", "3")))
+
+
+def may_be_marker(text: str, start: int, end: int) -> bool:
+    """Of raised digits that are read as a power."""
+    return bool(_LONE_WORD.search(text, max(start - 34, 0), start)) and not _FORMULA_GOES_ON.match(text, end)
 
 
 def _readings(digits: str, last: int, taken: tuple[int, ...]) -> list[tuple[int, ...]]:
