@@ -70,6 +70,23 @@ def test_one_answer_in_two_paragraphs_has_no_gap(text):
     assert outcome(text) == [(text.count("["), False)]
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Green leaves steep in water, and green leaves taste sweet", "Island boats leave early, as island boats must"),
+        ("绿茶需要温水冲泡，绿茶味道清甜，温水最好", "渡轮每天早上出发，渡轮冬天停航，早上人多"),
+    ],
+    ids=["English", "Chinese"],
+)
+@pytest.mark.parametrize("paragraphs", [2, 80])
+def test_a_change_of_subject_shows_at_any_length_and_in_any_script(first, second, paragraphs):
+    def written(words, numbers):
+        return "\n\n".join([answer([words + "{}"] * 3, numbers)] * paragraphs)
+
+    assert outcome(f"{written(first, [2, 3, 1])}\n\n{written(second, [1, 3, 2])}")[0] == (0, False)
+    assert outcome(f"{written(second, [2, 3, 1])}\n\n{written(second, [3, 1, 2])}") == [(6 * paragraphs, False)]
+
+
 def test_a_tables_cell_is_one_answer():
     text = f"{answer(FIRST, [1, 2, 3], ' [{}].')}\n\n{answer(SECOND, [1, 2, 3])}{LIST}"
     (read,) = citelens.read([{"prompt": "When?", "engine": "Perplexity", "answer": text}]).answers

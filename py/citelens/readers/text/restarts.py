@@ -38,7 +38,7 @@ _DIVIDERS = (
 )
 _FEWEST_STEMS = 15
 # A border's points: enough to part the text, enough to doubt it, and too few between two borders to choose.
-_PARTS, _DOUBTS, _CLOSE = 14, 8, 3
+_PARTS, _DOUBTS, _CLOSE = 13, 7, 3
 
 
 class Restart(NamedTuple):
@@ -119,6 +119,9 @@ def _above(parts: Sequence[_Part]) -> set[int]:
 
 
 def _shares_little(visible: str, cut: int) -> bool:
-    """Two parts of one answer share about 38% of their longer words, and two answers 9%."""
+    """Two parts of one answer share about 38% of their longer words, and two answers 9%. Not so pairs of letters."""
     fewer, more = sorted(map(stems_of, (visible[:cut], visible[cut:])), key=len)
-    return len(fewer) >= _FEWEST_STEMS and len(fewer & more) < 0.15 * len(fewer)
+    is_spaced = sum(len(stem) > 2 for stem in fewer) >= max(_FEWEST_STEMS, len(fewer) / 2)
+    return is_spaced and len(fewer & more) < 0.15 * len(fewer)
+        fewer & more
+    ) < 0.15 * len(fewer)
