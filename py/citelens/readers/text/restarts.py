@@ -123,5 +123,3 @@ def _shares_little(visible: str, cut: int) -> bool:
     fewer, more = sorted(map(stems_of, (visible[:cut], visible[cut:])), key=len)
     is_spaced = sum(len(stem) > 2 for stem in fewer) >= max(_FEWEST_STEMS, len(fewer) / 2)
     return is_spaced and len(fewer & more) < 0.15 * len(fewer)
-        fewer & more
-    ) < 0.15 * len(fewer)
