@@ -15,6 +15,7 @@ _DOCUMENT = re.compile(
 _ONLY_ADDRESSES = re.compile(r"\s*+(?:https?://\S++\s*+)++")
 _LEAST_PROMPTS = 3
 _LONGEST_NOTE = 200  # characters; a longer cell beside a prompt may be its answer
+_NO_SIGN = "Nothing shows it to be an answer: it has {}. If it is one, give --engine."
 PROMPT_LIST = "It is a list of prompts, not an answer. `citelens library project --prompts` takes one."
 
 
@@ -32,9 +33,13 @@ def why_no_answer(record: Record, answer: Answer, file_name: str, *, is_vouched_
         return "By its name it is a document, not an answer. Rename it if it is one."
     if _ONLY_ADDRESSES.fullmatch(answer.text):
         return "It is a list of addresses, not an answer."
-    if is_vouched_for or answer.engine != "unknown" or answer.sources or answer.gaps:
+    if is_vouched_for or answer.engine != "unknown" or answer.gaps:
         return None
-    return "Nothing shows it to be an answer: it has no source, prompt or engine. If it is one, give --engine."
+    if answer.sources:
+        # Any document has links. A list of sources is another matter.
+        is_listed = {each.id for each in answer.sources} - {each.source for each in answer.citations}
+        return None if is_listed else _NO_SIGN.format("only ordinary links, and no prompt or engine")
+    return _NO_SIGN.format("no source, prompt or engine")
 
 
 def is_prompt_table(content: bytes) -> bool:
