@@ -1,15 +1,12 @@
 """Each run counts once, however its files are added, and what is no answer counts not at all."""
 
 import json
-import re
 import shutil
 import sqlite3
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
-from citelens.cli.app import app
 from citelens.library import merging
 from citelens.native import library as stored
 from libraries import answer, write
@@ -116,49 +113,6 @@ def test_a_table_that_grows_and_is_sorted_or_saved_under_a_new_name_adds_only_it
     assert days(cli) == ["2026-12-01"] * 3 + ["2026-12-08", "2026-12-15"]
 
 
-@pytest.mark.parametrize("is_saved_again", [False, True])
-def test_a_table_that_is_written_over_each_week_counts_whole_in_each(cli, is_saved_again):
-    """Most searches show no answer, and one answer never changes."""
-    for week, day in enumerate(("2026-12-01", "2026-12-08", "2026-12-15")):
-        rows = [f"Tea {n}?,AI Overview,yes,Tea {n} of {week * n} is hot.,https://tea.example/{n}" for n in range(3)]
-        rows += [f"Shop {n}?,AI Overview,no,," for n in range(5)]
-        lines = ["Prompt,Engine,Has AI Overview,Answer,Sources", *rows]
-        put("in/runs.csv", "".join(f"{line}{',Note' * week * is_saved_again}\n" for line in lines))
-        said = cli("add", "in", "--captured-at", day)
-        assert said == f"3 answers added, 5 searches with no AI answer noted. The library holds {8 * week + 8}.\n"
-        assert cli("add", "in", "--captured-at", day).startswith("0 answers added")
-    assert cli("add", "in", "--captured-at", "2026-12-22").startswith("0 answers added")
-    assert days(cli) == ["2026-12-01"] * 8 + ["2026-12-08"] * 8 + ["2026-12-15"] * 8
-
-
-@pytest.mark.parametrize("later", [(0, 1, 2, 13), (3, 4, 5, 6), (0, 1, 2, 3, 10, 11, 12, 13)])
-def test_a_table_that_is_corrected_pruned_or_continued_is_no_new_run(cli, later):
-    for day, numbers in (("2026-12-01", range(4)), ("2026-12-08", later)):
-        rows = (f"Tea {n % 10}?,ChatGPT,Tea {n} is brewed hot.,https://tea.example/{n}\n" for n in numbers)
-        put("runs.csv", "Prompt,Engine,Answer,Sources\n" + "".join(rows))
-        cli("add", "runs.csv", "--captured-at", day)
-    assert days(cli) == ["2026-12-01"] * 4 + ["2026-12-08"] * sum(n > 3 for n in later)
-
-
-def test_a_table_of_the_last_few_runs_counts_the_run_that_it_still_holds_once(cli):
-    for day, runs in (("2026-12-01", (1, 2, 3)), ("2026-12-08", (3, 4, 5))):
-        rows = (f"Tea {n}?,ChatGPT,Tea {n} of run {x} is hot.,https://tea.example/{n}\n" for x in runs for n in (1, 2))
-        put("runs.csv", "Prompt,Engine,Answer,Sources\n" + "".join(rows))
-        cli("add", "runs.csv", "--captured-at", day)
-    assert days(cli) == ["2026-12-01"] * 6 + ["2026-12-08"] * 4
-
-
-def test_an_edited_row_names_its_earlier_version(cli):
-    def add(*numbers):
-        rows = (f"Tea {n % 10}?,ChatGPT,Tea {n} is brewed hot.,https://tea.example/{n}\n" for n in numbers)
-        put("runs.csv", "Prompt,Engine,Answer,Sources\n" + "".join(rows))
-        said = CliRunner().invoke(app, ["add", "runs.csv", "--captured-at", "2026-12-01"], catch_exceptions=False)
-        return re.findall(r"\bo-\w+", said.stderr)
-
-    assert add(0, 1, 2, 3) == add(0, 1, 2, 3, 10) == add(0, 1, 2, 10, 4) == []
-    assert add(0, 1, 12, 10, 4) == cli("library", "list", '"Tea 2 is"', "--format", "ids").split() != []
-
-
 def test_one_reply_logged_twice_counts_once(cli):
     put("log.jsonl", reply(id="r-81f3", created=1770768226) * 2)
     assert cli("add", "log.jsonl").startswith("1 answer added, 1 already there")
@@ -169,6 +123,7 @@ def test_what_is_no_answer_is_listed_as_skipped(cli):
     others = {
         "README.md": "# Our captures\n\nSee [the wiki](https://wiki.example/) for how we made them.\n",
         "list.txt": "Which tea is best?\nIs oolong green?\nHow hot for sencha?\n",
+        "Acme brief.md": "# Acme\n\nThe client sells kettles at [its shop](https://acme.example/), and wants more.\n",
         "keywords.txt": "best green tea\ncheap kettles\n",
         "run-7.txt": "Error: 429 Too Many Requests, see https://api.example/limits\n",
         "Tee-Dateien/frame.html": frame,
@@ -176,12 +131,15 @@ def test_what_is_no_answer_is_listed_as_skipped(cli):
     }
     for name, content in {"Tee.md": text("Oolong"), **others}.items():
         put(f"in/{name}", content)
-    assert cli("add", "in").startswith("1 answer added, 4 inputs skipped.")
+    assert cli("add", "in").startswith("1 answer added, 5 inputs skipped.")
     listed = [json.loads(line) for line in cli("library", "failures", "-f", "jsonl").splitlines()]
     assert {Path(each["input"]).name for each in listed} == {name.partition("/")[0] for name in others}
     assert all(each["reason"].startswith("Skipped") for each in listed)
     put("plain.txt", "Assam is brewed hotter.")
     assert cli("add", "plain.txt", "--engine", "claude").startswith("1 answer added")
+    assert cli("add", "in/Acme brief.md", "--engine", "claude").startswith("1 answer added")
+    put("listed.md", "Ceylon takes milk.\n\nSources:\n- https://tea.example/assam\n- https://leaf.example/\n")
+    assert cli("add", "listed.md").startswith("1 answer added")
 
 
 def test_cut_replies_that_share_an_opening_are_not_each_compared_with_all(cli, monkeypatch):

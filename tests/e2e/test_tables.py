@@ -57,3 +57,24 @@ def test_the_library_takes_a_table_once_its_columns_are_confirmed_and_a_saved_pa
         button(dialog, "Close").click()
     assert sorted(each["observed_at"][:10] for each in stored(driver)) == [row[2] for row in ANSWERS[1:]]
     assert imported(page, thread(GREEN).encode()) == "1 answer added."
+
+
+def test_an_edited_row_replaces_its_earlier_version_or_is_told_of(driver):
+    def bring(word):
+        rows = [["Prompt", "Engine", "Date", "Answer", "Sources"]]
+        for number, engine in enumerate(("ChatGPT", "AI Overview", "Claude", "Claude")):
+            text = " ".join(f"Boat {number} calls at pier {pier}." for pier in range(20))
+            rows.append([f"Boat {number}?", engine, "2026-11-02", f"{word if number < 2 else ''} {text}", FERRY])
+        drop(page, "boats.csv", as_csv(rows).encode())
+        button(dialog, "Import").click()
+
+    page = open_library(driver)
+    expect(page.get_by_role("navigation", name="Views")).to_be_visible()
+    dialog, before = page.get_by_role("dialog"), len(stored(driver))
+    bring("Yse.")
+    expect(dialog.get_by_role("status")).to_have_text("4 answers added.")
+    button(dialog, "Close").click()
+    bring("Yes.")
+    expect(dialog.get_by_role("status")).to_contain_text("1 answer added, 1 corrected, 2 already here.Added as a")
+    texts = [each["record"]["answers"][0]["text"][:11] for each in stored(driver)]
+    assert (len(texts) - before, texts.count("Yes. Boat 0"), texts.count("Yse. Boat 0")) == (5, 1, 0)

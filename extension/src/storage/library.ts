@@ -2,6 +2,7 @@
 
 import type { Core } from "../core/client";
 import type {
+  Corrections,
   Incoming,
   LabelChoice,
   Labels,
@@ -103,6 +104,20 @@ export class Library {
       if (merged.rows.length) await this.write({ rows: merged.rows });
       return merged;
     });
+  }
+
+  /** After a table that had the `kept` observations and brought the `added` ones. Earlier versions go to the bin. */
+  async correct(kept: string[], added: string[]): Promise<Corrections | null> {
+    const corrections = await this.locked(async () => {
+      const ids = await this.core.ask({ kind: "imports.suspects", kept, added }, payloadOf(await this.contents()));
+      if (!ids.length) return null;
+      const stored = `[${await this.database.observations(ids)}]`;
+      const found = await this.core.ask({ kind: "imports.corrections", kept: kept.length, added }, stored);
+      await this.write({ rows: found.rows });
+      return found;
+    });
+    if (corrections?.replaced.length) await this.delete(corrections.replaced);
+    return corrections;
   }
 
   /** Returns how many of them it changed. */

@@ -1,27 +1,41 @@
 """The calls for a file that is given to the library: its own export, or anything that the panel reads."""
 
 import codecs
-from collections.abc import Mapping
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal, TypedDict
+from typing import TYPE_CHECKING, Literal, TypedDict
 
 from citelens.browser.calls import Payload, call
 from citelens.browser.library import Incoming, incoming_of
 from citelens.browser.readings import SavedPage, saved_page
-from citelens.library import observations, transfer
+from citelens.browser.stored import contents_in, whole_in
+from citelens.library import observations, rewriting, transfer
+from citelens.library.metrics import facts
 from citelens.library.non_answers import why_no_answer
 from citelens.readers.decoding import encoding_of
 from citelens.readers.gaps import describe_gap
 from citelens.readers.intake import Html, read_records
 from citelens.readers.table_choices import QuestionError
 from citelens.record import times
+from citelens.text.plain import plural
 from citelens.views.table_form import TableForm, choices_in, form_of
+
+if TYPE_CHECKING:
+    from citelens.library.rows import Row
 
 
 class Arrivals(TypedDict):
     kind: Literal["arrivals"]
     incoming: list[Incoming]
     leftOut: list[str]
+    isTable: bool
+
+
+class Corrections(TypedDict):
+    rows: "list[Row]"
+    replaced: list[str]
+    remark: str | None
 
 
 @call("imports.encoding")
@@ -54,4 +68,34 @@ def read(data: Payload, *, name: str, said: Mapping[str, str] | None = None) -> 
         # What follows a reason's first sentence is advice for the command line.
         left_out += (f"{reason.partition('. ')[0].rstrip('.')}." for reason in reasons if reason)
         left_out += map(describe_gap, record.gaps)
-    return {"kind": "arrivals", "incoming": incoming_of(kept), "leftOut": left_out}
+    is_table = any(each.origin.columns for each in found)
+    return {"kind": "arrivals", "incoming": incoming_of(kept), "leftOut": left_out, "isTable": is_table}
+
+
+@call("imports.suspects")
+def suspects(contents: Payload, *, kept: Sequence[str], added: Sequence[str]) -> list[str]:
+    """After a table of which some rows were there: the observations that `corrections` needs, if any."""
+    change = rewriting.change_by_table(contents_in(contents).facts, set(kept), set(added))
+    return [each.id for each in (*change.gone, *change.new)] if change.gone else []
+
+
+@call("imports.corrections")
+def corrections(stored: Payload, *, kept: int, added: Sequence[str]) -> Corrections:
+    """A few edited rows take the place of their earlier versions."""
+    from citelens.library.rows import row_of
+
+    found = {each.id: each for each in whole_in(json.loads(stored))}
+    change = rewriting.change_by_table(facts.from_json(row_of(x).facts for x in found.values()), set(), set(added))
+    pairs = rewriting.Rewriting(change, found.get).corrections()
+    edits = [each for each in pairs if each.is_edit and each.old.record.origin.columns]
+    sure = [each for each in edits if each.is_surely_corrected() and len(edits) <= kept]
+    doubted = len(edits) - len(sure)
+    remark = (
+        f"Added as a further run, though nearly the same as an earlier one: {plural(doubted, 'answer')}. "
+        "If you corrected the table, delete the earlier version under Answers."
+    )
+    return {
+        "rows": [row_of(each.corrected(states_date=False)) for each in sure],
+        "replaced": [each.old.id for each in sure],
+        "remark": remark if doubted else None,
+    }

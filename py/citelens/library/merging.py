@@ -38,7 +38,15 @@ def merge(
 def combine(old: Observation, new: Observation) -> Observation:
     """The fuller capture, with the latest checks and every review and label of both, at the date that stands."""
     is_better = (_fullness(new.record), progress(new.answer)) > (_fullness(old.record), progress(old.answer))
-    fuller, thinner = (new.record, old.record) if is_better else (old.record, new.record)
+    return _joined(old, new, *((new.record, old.record) if is_better else (old.record, new.record)))
+
+
+def corrected(old: Observation, new: Observation) -> Observation:
+    """Like `combine`, but the new words and sources stand even if they are fewer."""
+    return _joined(old, new, new.record, old.record)
+
+
+def _joined(old: Observation, new: Observation, fuller: Record, thinner: Record) -> Observation:
     record = with_findings(_with_thread(fuller, thinner), thinner)
     steps = review_steps(record)
     earlier: list[Record] = []
@@ -56,8 +64,8 @@ def combine(old: Observation, new: Observation) -> Observation:
         earlier=tuple(earlier),
         extra={**new.extra, **old.extra},
     )
-    corrected = max(old, new, key=lambda each: each.dated_at or "")
-    return kept.dated(corrected.observed_at, corrected.dated_at) if corrected.dated_at else kept
+    redated = max(old, new, key=lambda each: each.dated_at or "")
+    return kept.dated(redated.observed_at, redated.dated_at) if redated.dated_at else kept
 
 
 def _with_thread(record: Record, other: Record) -> Record:

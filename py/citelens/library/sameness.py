@@ -85,12 +85,17 @@ def is_read_again(old: Observation, new: Observation, *, exactly: bool) -> bool:
     if not _is_same_engine(first, second) and (exactly or letters(first.text) != letters(second.text)):
         return False
     if exactly:
-        return _content(old) == _content(new)
-    return (first.text == second.text or _reads_the_same(first, second)) and _are_nested(old.pages, new.pages)
+        return content(old) == content(new)
+    return (first.text == second.text or reads_the_same(first, second)) and _are_nested(old.pages, new.pages)
 
 
 def is_unfinished(answer: Answer) -> bool:
     return any(gap.kind == "still_streaming" for gap in answer.gaps)
+
+
+def is_unrepeatable(answer: Answer) -> bool:
+    """Whether these words, met again, must be of the same run."""
+    return answer.engine not in (*_SEARCH_ENGINES, "unknown") and len(letters(answer.text)) >= _UNREPEATABLE
 
 
 def is_reply(observation: Observation) -> bool:
@@ -158,7 +163,7 @@ def _is_other_form(one: Observation, other: Observation, is_same_thread: bool) -
     forms = {_form(one), _form(other)}
     if len(forms) < 2 or None in forms or not (first.prompt and second.prompt) or first.engine != second.engine:
         return False
-    if not (is_same_thread or _are_nested(one.pages, other.pages)) or not _reads_the_same(first, second):
+    if not (is_same_thread or _are_nested(one.pages, other.pages)) or not reads_the_same(first, second):
         return False
     has_pages = bool(one.pages and other.pages)
     if is_same_thread or (has_pages and one.day and other.day and not _are_days_apart(one, other)):
@@ -166,8 +171,8 @@ def _is_other_form(one: Observation, other: Observation, is_same_thread: bool) -
     if _are_two_threads(one, other) or (first.engine in _SEARCH_ENGINES and not (first.thread or second.thread)):
         return False
     spelled = letters(first.text)
-    is_unrepeatable = len(spelled) >= _UNREPEATABLE and spelled == letters(second.text)
-    return is_unrepeatable or (has_pages and _interval(one, other) <= _WEEKEND)
+    is_word_for_word = len(spelled) >= _UNREPEATABLE and spelled == letters(second.text)
+    return is_word_for_word or (has_pages and _interval(one, other) <= _WEEKEND)
 
 
 def _are_two_threads(one: Observation, other: Observation) -> bool:
@@ -213,12 +218,12 @@ def _shares_words(one: Observation, other: Observation) -> bool:
     return len(shorter & longer) >= 0.9 * len(shorter) or _runs_on(one, other)
 
 
-def _reads_the_same(one: Answer, other: Answer) -> bool:
+def reads_the_same(one: Answer, other: Answer) -> bool:
     first, second = (set(pairwise(["", *words(each.text.casefold())])) for each in (one, other))
     return bool(first) and len(first & second) >= _SHARED_PAIRS * max(len(first), len(second))
 
 
-def _content(observation: Observation) -> object:
+def content(observation: Observation) -> object:
     record, answer = observation.record, observation.answer
     return record.origin.kind, letters(answer.text), source_names(answer), [each.url for each in record.organic]
 

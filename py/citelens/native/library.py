@@ -21,7 +21,7 @@ from citelens.library.observations import Labels, Observation
 from citelens.library.projects import Project
 from citelens.library.rows import Row, row_of
 from citelens.native import library_schema
-from citelens.native.library_schema import TABLES, VERSION
+from citelens.native.library_schema import GONE, TABLES, VERSION
 from citelens.record import times
 from citelens.record.errors import InputError
 from citelens.text.plain import well_formed
@@ -148,8 +148,10 @@ class Library:
                     self._leave_unclaimed(each)
         return outcomes
 
-    def merge_row(self, row: Row, seeks: Sequence[str]) -> tuple[str, merging.Outcome]:
-        """Most are like no other, and are stored without being read."""
+    def merge_row(
+        self, row: Row, seeks: Sequence[str], on_same: Callable[[Observation], None]
+    ) -> tuple[str, merging.Outcome]:
+        """Most are like no other, and are stored without being read. `on_same` is given the stored one of its run."""
         if not (ids := self._filed_under(seeks)):
             self._put_row(row)
             return row.id, "added"
@@ -157,6 +159,7 @@ class Library:
         if outcome == "added":
             self._put_row(row)
         else:
+            on_same(next(self._candidates([key])))
             self.put(changed)
         return key, outcome
 
@@ -168,8 +171,8 @@ class Library:
         """How many of them it changed."""
         with self.writing():
             count = self._change(ids, lambda each: each.labelled(added, removed))
-            if count and removed != Labels():
-                self._db.execute("UPDATE inputs SET settings = NULL")  # so that adding a file again labels it again
+            if count and removed != Labels():  # so that adding a file again labels it again
+                self._db.execute("UPDATE inputs SET settings = NULL WHERE settings != ?", (GONE,))
         return count
 
     def redate(self, ids: Sequence[str], at: str) -> int:
@@ -179,12 +182,15 @@ class Library:
         """They stay in the bin until it is emptied."""
         with self.writing():
             deletion = self._one("SELECT coalesce(max(deletion), 0) + 1 FROM bin")
-            pairs = [(each,) for each in ids]
-            self._db.executemany(
-                f"INSERT INTO bin SELECT id, {deletion}, observation FROM observations WHERE id = ?", pairs
-            )
+            query = f"INSERT INTO bin SELECT id, {deletion}, observation FROM observations WHERE id = ?"
+            self._db.executemany(query, zip(ids))
+            self.withdraw(ids)
+
+    def withdraw(self, ids: Sequence[str]) -> None:
+        """Without the bin."""
+        with self.writing():
             for name in ("observations", "facts"):
-                self._db.executemany(f"DELETE FROM {name} WHERE id = ?", pairs)
+                self._db.executemany(f"DELETE FROM {name} WHERE id = ?", zip(ids))
             self._db.execute("DELETE FROM keys WHERE id NOT IN (SELECT id FROM facts)")
 
     def binned(self) -> Iterator[Observation]:

@@ -3,26 +3,27 @@
 An input is a file, or one line of it. It is known by its bytes, and never by the date that it was given.
 """
 
-import json
 import os
 import re
 import sqlite3
-from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import Literal, NamedTuple
 
 from citelens.library import merging, observations, sameness
 from citelens.library.observations import Observation
 from citelens.library.rows import Row, row_of
 from citelens.native.library import Library
+from citelens.native.library_schema import CORRECTED
 from citelens.readers.references import stable_id
 from citelens.record import times
 
 Fate = merging.Outcome | Literal["deleted", "repeated"]
 
 _MOST = 200  # inputs with one digest, or observations with one likeness, that are looked at
+_AFTER = "after "
 _NUMBER = re.compile(rb"[0-9]+")
 
 
@@ -36,6 +37,7 @@ class Arrival(NamedTuple):
     states_date: bool
     is_answer: bool
     is_page: bool
+    is_unrepeatable_row: bool  # in any other table, the same words are the same run
     twins: str | None  # shared by runs that only their number tells apart
     number: int
     is_own_run: bool  # it is no other file's twin: a reply as the API sent it, with neither id nor time
@@ -69,8 +71,21 @@ class Read(NamedTuple):
     is_kept: bool
 
 
+class Version(NamedTuple):
+    """What is in a file that has changed since it was added, or that may be a changed copy of one."""
+
+    last: int  # the row number of the library's last observation before any of this version's
+    held: dict[str, Sequence[str]]  # ids, and how each was counted
+    rivals: dict[str, Observation]  # rows that differ from the stored observation that they were taken for, by its id
+
+    def hold(self, key: str, counted_as: Sequence[str]) -> None:
+        if key in self.held:  # two rows are of one run, so neither corrects it
+            self.rivals.pop(key, None)
+        self.held.setdefault(key, counted_as)
+
+
 class Inputs:
-    """All but `earlier` and `superseded` must be called while the library is being written."""
+    """All but `earlier` must be called while the library is being written."""
 
     def __init__(self, library: Library, *, redate: bool) -> None:
         self._library, self._redate = library, redate
@@ -79,7 +94,10 @@ class Inputs:
         self._file: File | None = None
         self._numbers: dict[int, int] = {}  # the last of each set of twins in this file
         self._paths: dict[str, bytes | None] = {}
-        self._edited: dict[str, dict[str, bool]] = {}  # of each file that has changed: its ids, and whether each is new
+        self.versions: dict[File, Version] = {}  # their files' stamps are brought up to date by library_rewrites.py
+        self.new_runs: set[bytes] = set()  # the paths of files of which nothing is an earlier observation
+        self._is_new = False  # this file was not added before
+        self._last = 0  # the row number of the last observation before this file's
 
     def earlier(self, file: File, digest: str) -> list[Read]:
         query = """SELECT id, day, states_date, twins, number, settings,
@@ -90,8 +108,6 @@ class Inputs:
     def pass_over(self, file: File, reads: Sequence[Read]) -> None:
         self._enter(file)
         for each in reads:
-            if file.key in self._edited:
-                self._edited[file.key].setdefault(each.id, False)
             if each.twins:
                 self._numbers[hash(each.twins)] = max(each.number, self._numbers.get(hash(each.twins), 0))
 
@@ -112,60 +128,8 @@ class Inputs:
             )
             if self.has_unclaimed:
                 self._db.execute("DELETE FROM unclaimed WHERE id = ?", (key,))
-            if file.key in self._edited:
-                self._edited[file.key].setdefault(key, fate == "added")
             fates.append((key, fate, day))
         return fates
-
-    def forget_if_replaced(self, file: File, day: str, kept: Set[str]) -> bool:
-        """Whether a run of `day` has taken the place of the file's last, of which it still holds `kept`.
-
-        A file that grew holds all its old answers. In one that was written over, most have given way to new answers to
-        the same prompts, and the rest are runs that came out the same again. Those are forgotten, to be read as new.
-        """
-        query = "SELECT day, id FROM inputs WHERE file = ? AND NOT states_date AND day <= ?"
-        runs = defaultdict[str, set[str]](set)
-        for its_day, key in self._db.execute(query, (file.key, day)):
-            runs[its_day].add(key)
-        new = runs.pop(day, set())
-        if not runs or not (last := runs[max(runs)]) - kept:
-            return False
-        # A search that shows no answer always comes out the same, so it says nothing.
-        answers = [each for each in self._library.facts(last | new) if not each.no_answer]
-        asked = {(each.group, each.engine) for each in answers if each.id in new}
-        old = [each for each in answers if each.id in last]
-        if 2 * sum(each.id not in kept and (each.group, each.engine) in asked for each in old) <= len(old):
-            return False
-        # A file of the last few runs keeps old answers beside the new ones to their prompts.
-        still_there = [(each.group, each.engine) in asked for each in old if each.id in kept]
-        if 2 * sum(still_there) > len(still_there):
-            return False
-        query = "DELETE FROM inputs WHERE file = ? AND id IN (SELECT value FROM json_each(?))"
-        self._db.execute(query, (file.key, json.dumps(list(kept))))
-        return True
-
-    def superseded(self) -> Iterator[str]:
-        """Answers that left a file which kept most of their day's, while a new one to the same prompt came in.
-
-        That is a correction or a second run, and only the user knows which.
-        """
-        runs = defaultdict[tuple[str, str | None], set[str]](set)
-        query = "SELECT file, day, id FROM inputs WHERE file IN (SELECT value FROM json_each(?))"
-        grown = [file for file, held in self._edited.items() if any(held.values())]
-        for file, day, key in self._db.execute(query, (json.dumps(grown),)) if grown else ():
-            runs[file, day].add(key)
-        edits = []
-        for (file, _), ids in runs.items():
-            held = self._edited[file]
-            new = {key for key in ids if held.get(key)}
-            gone = {key for key in ids if new and key not in held and self._library.has(key)}
-            if 0 < len(gone) <= sum(held.get(key) is False for key in ids):
-                edits.append((new, gone))
-        facts = self._library.facts({key for new, gone in edits for key in new | gone}) if edits else ()
-        asked = {each.id: (each.group, each.engine) for each in facts}
-        for new, gone in edits:
-            again = {asked[key] for key in new if key in asked}
-            yield from (key for key in gone if asked.get(key) in again)
 
     def _take(self, file: File, digest: str, place: int, arrival: Arrival) -> tuple[str, int, Fate]:
         number = max(arrival.number, self._numbers.get(hash(arrival.twins), 0) + 1) if arrival.twins else 1
@@ -173,21 +137,34 @@ class Inputs:
         same_bytes = self._db.execute(query, (digest, place)).fetchall()
         if len(same_bytes) == _MOST:
             same_bytes += self._db.execute(query.replace("WHERE", "WHERE file = ? AND"), (file.key, digest, place))
+        if file.path in self.new_runs:
+            same_bytes = [each for each in same_bytes if each[0] == file.key]
+            arrival = arrival._replace(is_own_run=bool(arrival.twins), is_unrepeatable_row=False)
         known = self._by_bytes(file, arrival, same_bytes) or self._by_words(file, arrival, number)
-        if known and not self._library.has(known[0]) and not file.is_named:
+        if known and not self._library.has(known[0]) and (not file.is_named or known[1] == CORRECTED):
             return *known, "deleted"
         key, number = known or (None, self._own_number(file, arrival, number))
         old = next(self._library.observations([key]), None) if key and self._library.has(key) else None
-        if arrival.twins and number != arrival.number:
+        if arrival.twins and number not in (arrival.number, CORRECTED):
             new = _observation(arrival).numbered(number)
             arrival = arrival._replace(row=row_of(new), seeks=sameness.seeks(new))
         if old := old or self._unclaimed(file, arrival):
+            self._note_rival(file, old, arrival)
             return old.id, number, self._update(old, _observation(arrival))
-        key, outcome = self._library.merge_row(arrival.row, arrival.seeks)
+        key, outcome = self._library.merge_row(arrival.row, arrival.seeks, partial(self._note_rival, file, new=arrival))
         if self._redate and outcome != "added":
             (old,) = self._library.observations([key])
             outcome = "updated" if self._update(old, _observation(arrival)) == "updated" else outcome
         return key, number, "repeated" if same_bytes and not known and outcome == "added" else outcome
+
+    def _note_rival(self, file: File, old: Observation, new: Arrival) -> None:
+        if old.record.origin.kind != "text":
+            return
+        rival = _observation(new)
+        if self._is_new and rival.record.origin.columns and file.stamp:
+            self._begin_version(file, self._last)
+        if file in self.versions and sameness.content(rival) != sameness.content(old):
+            self.versions[file].rivals[old.id] = rival
 
     def _by_bytes(
         self, file: File, arrival: Arrival, same_bytes: Sequence[tuple[str, str, int, str | None]]
@@ -208,11 +185,14 @@ class Inputs:
         return min(fitting)[2:] if fitting else None
 
     def _by_words(self, file: File, arrival: Arrival, number: int) -> tuple[str, int] | None:
-        """What the file held before it grew."""
+        """What the file held before it grew, or was saved under a new name."""
         if not arrival.twins or not arrival.is_in_collection:
             return None
         query = "SELECT id FROM inputs WHERE twins = ? AND number = ? AND file = ?"
         found = self._db.execute(query, (arrival.twins, number, file.key)).fetchone()
+        if not found and arrival.is_unrepeatable_row:
+            query = "SELECT id FROM inputs WHERE twins = ? AND number = ? ORDER BY day DESC"
+            found = self._db.execute(query, (arrival.twins, number)).fetchone()
         return (found[0], number) if found else None
 
     def _own_number(self, file: File, arrival: Arrival, number: int) -> int:
@@ -259,9 +239,18 @@ class Inputs:
         if file is not self._file:
             self._file, self._numbers = file, {}
             self._paths[file.key] = file.path if file.stamp else None
-            if self._db.execute("SELECT 1 FROM files WHERE file = ? AND stamp != ?", (file.key, file.stamp)).fetchone():
-                self._edited.setdefault(file.key, {})
+            (self._last,) = self._db.execute("SELECT coalesce(max(rowid), 0) FROM observations").fetchone()
+            earlier = self._db.execute("SELECT stamp FROM files WHERE file = ?", (file.key,)).fetchone()
+            self._is_new, stamp = earlier is None, earlier and earlier[0]
             self._db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", (file.key, file.path, file.stamp))
+            if stamp and file.stamp and stamp != file.stamp:
+                self._begin_version(file, int(stamp.removeprefix(_AFTER)) if stamp.startswith(_AFTER) else self._last)
+
+    def _begin_version(self, file: File, last: int) -> None:
+        """The stamp stands until the change is settled, so that an interrupted run leaves that to the next."""
+        self._is_new = False
+        self.versions.setdefault(file, Version(last, {}, {}))
+        self._db.execute("UPDATE files SET stamp = ? WHERE file = ?", (f"{_AFTER}{last}", file.key))
 
     def _still_at(self, key: str) -> bytes | None:
         """The file's path, if it is still as it was when it was added."""
@@ -272,9 +261,10 @@ class Inputs:
 
 
 def was_added(library: Library, path: str) -> bool:
-    """Whether the library read answers from this file, as it is now."""
+    """Whether the library read answers from this file, as it is now, or has yet to settle its changes."""
     file = File.at(path, is_named=True)
-    query = "SELECT 1 FROM files WHERE file = ?1 AND stamp = ?2 AND EXISTS (SELECT 1 FROM inputs WHERE file = ?1)"
+    query = """SELECT 1 FROM files WHERE file = ?1 AND (stamp = ?2 OR stamp GLOB '[a-z]*')
+        AND EXISTS (SELECT 1 FROM inputs WHERE file = ?1)"""
     return library.connection.execute(query, (file.key, file.stamp)).fetchone() is not None
 
 

@@ -3,6 +3,8 @@
 import sqlite3
 
 VERSION = 3
+GONE = "gone"  # in place of an input's settings, once its file has been seen without it
+CORRECTED = 0  # in place of its number, once another file has corrected it
 TABLES = {
     # The checksum lets an export vouch for a row without reading it.
     "observations": "(id TEXT PRIMARY KEY, words TEXT NOT NULL, observation TEXT NOT NULL, checksum INTEGER)",

@@ -17,6 +17,8 @@ export interface Imported {
   unit: "line" | "part";
   /** Why the library may not have all that the file was to hold. */
   warning: string | null;
+  /** Of a table's edited rows: how many replaced their earlier versions, and what is doubtful. */
+  edits?: { corrected: number; remark: string | null };
 }
 
 /** `progress` is told how much is done, from 0 to 1. */

@@ -23,23 +23,30 @@ export async function importFile(
   if (encoding) return importLibrary(model, file, encoding, signal, progress);
   const found = await core.ask({ kind: "imports.read", name: file.name, said }, await bytesOf(file));
   if (found.kind === "table") return found;
-  const { incoming, leftOut } = found.kind === "html" ? await ofPage(model, found) : found;
+  const { incoming, leftOut, isTable } = found.kind === "html" ? await ofPage(model, found) : found;
   const imported: Imported = {
     outcomes: { added: 0, updated: 0, unchanged: 0, skipped: 0 },
     failures: leftOut,
     unit: "part",
     warning: null,
   };
+  const [kept, added] = [[] as string[], [] as string[]];
   let done = 0;
   for (const batch of batches(incoming)) {
     if (signal.aborted) return { ...imported, warning: "You stopped it. Import the file again to carry on." };
     const { outcomes, checks } = await library.merge(batch);
-    for (const [, outcome] of outcomes) imported.outcomes[outcome]++;
+    for (const [id, outcome] of outcomes) {
+      imported.outcomes[outcome]++;
+      (outcome === "added" ? added : kept).push(id);
+    }
     await storedChecks.adopt(checks);
     done += batch.length;
     progress(done / incoming.length);
   }
-  return imported;
+  const edits = isTable && kept.length && added.length && (await library.correct(kept, added));
+  if (!edits) return imported;
+  imported.outcomes.added -= edits.replaced.length;
+  return { ...imported, edits: { corrected: edits.replaced.length, remark: edits.remark } };
 }
 
 async function ofPage({ core }: Model, { text, url, capturedAt }: SavedPage): Promise<Arrivals> {

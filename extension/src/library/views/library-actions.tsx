@@ -110,10 +110,11 @@ function Import({ model, file, onClose }: { model: Model; file: File; onClose: (
   );
 }
 
-function Outcome({ imported: { outcomes, failures, unit, warning } }: { imported: Imported }) {
+function Outcome({ imported: { outcomes, failures, unit, warning, edits } }: { imported: Imported }) {
   const counts = [
     `${plural(outcomes.added, "answer")} added`,
     outcomes.updated && `${outcomes.updated.toLocaleString("en")} updated`,
+    edits?.corrected && `${edits.corrected.toLocaleString("en")} corrected`,
     outcomes.unchanged && `${outcomes.unchanged.toLocaleString("en")} already here`,
     outcomes.skipped && `${outcomes.skipped.toLocaleString("en")} skipped`,
     failures.length && `${plural(failures.length, unit)} could not be read`,
@@ -122,6 +123,7 @@ function Outcome({ imported: { outcomes, failures, unit, warning } }: { imported
     <>
       <p>{counts.filter(Boolean).join(", ")}.</p>
       {warning && <p class="caution">{warning}</p>}
+      {edits?.remark && <p class="caution">{edits.remark}</p>}
       {failures.length > 0 && (
         <ul class="failures">
           {failures.slice(0, FAILURES_SHOWN).map((failure, index) => (

@@ -1,6 +1,6 @@
 """The command that fills a library."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -31,6 +31,10 @@ def add(
     prompt: Annotated[str | None, typer.Option(help="The prompt, if the input does not say.")] = None,
     engine: Annotated[str | None, typer.Option(metavar="NAME", help="The engine, if the input does not say.")] = None,
     redate: Annotated[bool, typer.Option("--redate", help="Give --captured-at to what was added before, too.")] = False,
+    rewritten: Annotated[
+        Literal["new-run", "corrected", "continued"] | None,
+        typer.Option(help="What it means that answers have changed in a file that was added before."),
+    ] = None,
     columns: Columns = None,
     sheet: SheetName = None,
     day_first: DayFirst = None,
@@ -43,6 +47,7 @@ def add(
     """
     from citelens.cli.library.add import add_all
     from citelens.cli.library.arriving import Given
+    from citelens.library.rewriting import Meaning
     from citelens.native.reading import checked_url
     from citelens.record import times
 
@@ -58,6 +63,7 @@ def add(
             shared.labels_of(project, tag),
             redate,
             choices_of(columns, sheet, day_first),
+            Meaning(rewritten) if rewritten else None,
         )
     with shared.opened(library, create=True) as store:
         raise typer.Exit(add_all(inputs, given, store, jobs))

@@ -5,9 +5,10 @@ import io
 import os
 import sys
 import time
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 from uuid import uuid4
@@ -19,6 +20,8 @@ from citelens.cli.progress import Progress
 from citelens.library import observations, projects, transfer
 from citelens.library.metrics import samples
 from citelens.library.observations import Labels, Observation
+from citelens.library.rewriting import Meaning
+from citelens.native import library_rewrites
 from citelens.native.library import Library, LibraryError
 from citelens.native.library_inputs import File, Inputs, Read
 from citelens.native.terminal import printable
@@ -31,6 +34,11 @@ from citelens.version import VERSION
 
 _STEP, _STEP_SECONDS = 5000, 5.0  # the most that an interruption makes the next run read again
 _SNIFFED = 400  # bytes
+_WHICH = (
+    "Some answers in it have given way to others since it was added, so nothing new was taken from it. Add it with "
+    "--rewritten new-run if all its prompts were run again, --rewritten corrected if the new answers replace the old, "
+    "or --rewritten continued if they are further answers."
+)
 
 
 class _Input(NamedTuple):
@@ -47,7 +55,7 @@ def add_all(arguments: list[str], given: Given, library: Library, jobs: int) -> 
         adder = _Adder(library, given, progress, {str(Path(each)) for each in arguments})
         try:
             adder.add(progress.track(inputs.files(arguments, library.path, progress.skipped)), jobs)
-            adder.add_replaced(jobs)
+            adder.settle(jobs)
         except KeyboardInterrupt:
             adder.commit()
             print(f"{adder.summary()} Run the same command to go on.", file=sys.stderr)
@@ -57,12 +65,6 @@ def add_all(arguments: list[str], given: Given, library: Library, jobs: int) -> 
             adder.note(path, f"Skipped: it is {'an earlier export' if is_export else what}.")
         adder.commit()
     print(adder.summary())
-    if superseded := adder.superseded():
-        print(
-            f"citelens: {plural(len(superseded), 'answer')} changed in the file, and both versions now count. "
-            f"If that was a correction, run `citelens library delete {printable(' '.join(superseded))}`.",
-            file=sys.stderr,
-        )
     if adder.unused:
         print("citelens: `citelens library failures` lists what was not added.", file=sys.stderr)
     return 1 if progress.failures else 0
@@ -74,7 +76,7 @@ class _Adder:
         self._inputs = Inputs(library, redate=given.redate)
         self.unused = 0
         # With the version in it, an upgrade reads everything again, and may find more.
-        self._settings = stable_id("g", VERSION, ascii(replace(given, captured_at=None, redate=False)))
+        self._settings = stable_id("g", VERSION, ascii(replace(given, captured_at=None, redate=False, rewritten=None)))
         self._reading: deque[_Input] = deque()
         self._read: list[tuple[_Input, Arrived]] = []
         self._imported: list[Observation] = []
@@ -82,29 +84,34 @@ class _Adder:
         self._waiting, self._committed = 0, time.monotonic()
         self._counts: Counter[str] = Counter()
         self._day = given.captured_at and given.captured_at[:10]
-        self._of_the_day: set[File] = set()  # those with an answer that has the given day
-        self._older: defaultdict[File, list[tuple[str, str]]] = defaultdict(list)  # ids, and how each was counted
 
     def add(self, sources: Iterable[Path | Task | str], jobs: int) -> None:
         for each in arrived(self._unread(sources), self._given, jobs, with_likenesses=self._inputs.has_unclaimed):
             self._take(each)
         self.commit()
 
-    def add_replaced(self, jobs: int) -> None:
-        """Reads again the files that a new run was written over, some of whose answers seemed to be the last run's."""
-        again = []
+    def settle(self, jobs: int) -> None:
+        """Deals with the files that have changed, now that all of each has been seen."""
+        versions = self._inputs.versions
         with self._library.writing():
-            for file in sorted(self._of_the_day, key=lambda each: each.path):
-                older = self._older.get(file) if file.stamp else None
-                if older and self._inputs.forget_if_replaced(file, self._day or "", {key for key, _ in older}):
-                    self._counts -= Counter([how for _, how in older] + ["dated_before"] * len(older))
-                    again.append(Path(os.fsdecode(file.path)))
+            settled = library_rewrites.settle(self._library, versions, self._day, self._given.rewritten)
+        again, asked = [], {name for name, reason, _ in self._library.failures() if reason == _WHICH}
+        for file, meaning, uncounted, corrected in settled:
+            name = os.fsdecode(file.path)
+            for each in uncounted:  # a copy is known as one only from its first old row on
+                self._counts.subtract(versions[file].held.get(each.id) or _as_added(not each.no_answer, each.day))
+            self._counts["corrected"] += corrected
+            if meaning is None:
+                self._progress.report(name, _WHICH)
+            if meaning is None or well_formed(name) in asked:
+                self.note(name, None if meaning else _WHICH)
+            if meaning is Meaning.NEW_RUN and uncounted:
+                self._inputs.new_runs.add(file.path)
+                again.append(Path(name))
+        versions.clear()
         known = self._counts["known"]
         self.add(again, jobs)
         self._counts["known"] = known
-
-    def superseded(self) -> list[str]:
-        return sorted(self._inputs.superseded())
 
     def _unread(self, sources: Iterable[Path | Task | str]) -> Iterator[Task | Piped | None]:
         """The tasks, with None for each that an earlier run has finished. An export is taken in on the way."""
@@ -159,6 +166,7 @@ class _Adder:
         if searches := counts["no_answer"]:
             clauses += [f"{searches:,} search{'es' * (searches > 1)} with no AI answer noted"]
         clauses += [f"{counts['updated']:,} updated"] * bool(counts["updated"])
+        clauses += [f"{counts['corrected']:,} corrected"] * bool(counts["corrected"])
         clauses += [f"{counts['unchanged']:,} already there"] * bool(counts["unchanged"])
         clauses += [f"{plural(counts['known'], 'input')} added before"] * bool(counts["known"])
         clauses += [f"{plural(counts['skipped'], 'input')} skipped"] * bool(counts["skipped"])
@@ -181,30 +189,26 @@ class _Adder:
         """Yields what to count."""
         if read.known:
             self._inputs.pass_over(read.file, read.known)
-            yield "known"
             for place, known in enumerate(read.known):
-                if not known.is_kept:
-                    yield "deleted"
-                elif not known.states_date:
-                    yield from self._note_day(read.file, known.id, known.day, "" if place else "known")
+                counted = ["known"] * (not place) + ["deleted"] * (not known.is_kept)
+                yield from self._held(read.file, known.id, None if known.states_date else known.day or "", counted)
             return
         # What was left out is said again on every run.
-        taken = self._inputs.take(read.file, read.digest, None if found.left_out else self._settings, found.arrivals)
+        settings = None if found.left_out else self._settings
+        taken = self._inputs.take(read.file, read.digest, settings, found.arrivals)
         for each, (key, fate, day) in zip(found.arrivals, taken, strict=True):
+            counted = [fate]
             if fate in ("added", "repeated"):
-                yield "added" if each.is_answer else "no_answer"
-                yield from ["undated"] * (not day) + ["repeated"] * (fate == "repeated")
-            else:
-                yield fate
-            if fate != "deleted" and not each.states_date:
-                yield from self._note_day(read.file, key, day, fate)
+                counted = _as_added(each.is_answer, day) + ["repeated"] * (fate == "repeated")
+            yield from self._held(read.file, key, None if each.states_date else day or "", counted)
 
-    def _note_day(self, file: File, key: str, day: str | None, counted_as: str) -> Iterator[str]:
-        if self._day == day:
-            self._of_the_day.add(file)
-        elif self._day:
-            self._older[file].append((key, counted_as))
-            yield "dated_before"
+    def _held(self, file: File, key: str, given_day: str | None, counted: list[str]) -> Sequence[str]:
+        """`given_day` is None for one that states its own."""
+        if self._day and given_day not in (None, self._day) and "deleted" not in counted:
+            counted.append("dated_before")
+        if version := self._inputs.versions.get(file):
+            version.hold(key, _shared(tuple(counted)))
+        return counted
 
     def _import(self, source: Path | str) -> bool:
         """Whether it was an export."""
@@ -264,6 +268,16 @@ class _Adder:
                 self.note(f"{name}:{number}", None)
         if count < header.observations:
             raise InputError(f"The export is cut short: it has {count:,} of its {header.observations:,} answers.")
+
+
+def _as_added(is_answer: bool, day: str | None) -> list[str]:
+    return ["added" if is_answer else "no_answer"] + ["undated"] * (not day)
+
+
+@cache
+def _shared(names: tuple[str, ...]) -> tuple[str, ...]:
+    """A million rows are counted in a few ways."""
+    return names
 
 
 def _digest(task: Task | Piped, seen: Counter[int]) -> str:

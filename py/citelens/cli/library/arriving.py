@@ -14,6 +14,7 @@ from citelens.cli.inputs import Piped, Task
 from citelens.library import observations, sameness
 from citelens.library.non_answers import PROMPT_LIST, is_prompt_table, why_no_answer
 from citelens.library.observations import Labels, Observation
+from citelens.library.rewriting import Meaning
 from citelens.library.rows import row_of
 from citelens.native.library_inputs import Arrival
 from citelens.native.processes import in_order
@@ -40,6 +41,7 @@ class Given:
     labels: Labels
     redate: bool = False
     choices: Choices = NO_CHOICES
+    rewritten: Meaning | None = None
 
 
 class Arrived(NamedTuple):
@@ -151,6 +153,7 @@ def _arrival(found: Observation, stated: str | None, start: bytes, *, is_alone: 
         states_date=stated is not None,
         is_answer=found.is_answer,
         is_page=kind == "page",
+        is_unrepeatable_row=bool(found.record.origin.columns) and sameness.is_unrepeatable(found.answer),
         twins=stable_id("r", first, stated, *sorted(sameness.source_names(found.answer))) if has_twins else None,
         number=number if has_twins else 1,
         is_own_run=has_twins and kind == "api" and not (stated or is_record) and bool(_REPLY.match(start)),
