@@ -245,3 +245,21 @@ def test_a_rule_between_two_subjects_parts_them_however_they_number():
 def test_one_answer_can_cite_its_first_sources_again(first):
     (read,) = read_as(first + TEXT + LIST)
     assert "?" not in read
+
+
+@pytest.mark.parametrize(
+    ("around", "is_known"),
+    [
+        ("{}\nBest regards,\nAnn Roe\nRoe Ltd. | https://example.net/\n", True),
+        ("{}\nMit freundlichen Grüßen\n\nAnn\nwww.example.net<http://www.example.net/>\n", True),
+        ("{}\n[cid:image001.png@01]\n[image: logo] <https://example.net/>\n", True),
+        ("Learn why this is important<https://aka.ms/LearnAboutSenderIdentification>\n\n{}", True),
+        ("Thanks,\nAnn\n\n{}", True),
+        ("{}\nThis mail is private. See https://example.net/notice.\n", False),
+    ],
+)
+def test_a_senders_own_links_are_left_out_or_doubted(around, is_known):
+    text = around.format(f"{TEXT}{LIST}\n")
+    for data in (mail(text).as_bytes(), f"From: Ann\nSent: 4 May 2026 10:12\nTo: Bo\n\n{text}"):
+        (answer,) = citelens.read(data).answers
+        assert (shown(answer) == READ, [gap.kind for gap in answer.gaps]) == (is_known, ["copied"] * (not is_known))

@@ -14,19 +14,30 @@ _TIME = r"[0-9]:[0-9]{2}"
 _BREAK = re.compile(
     r"^(?:(?:[-_]{2,}+[^\n-]{0,40}+-*+|Begin forwarded message:) *+\n\n?)?"
     rf"[ *]{{0,2}}(?:{_FROM}) ?[:：].*+\n(?=(?:.++\n){{0,3}}.{{0,60}}{_TIME})(?:{_FIELD}){{2,8}}+"
-    rf"|^(?P<wrote>(?=.{{0,60}}{_TIME})(?=.{{0,40}}20[0-9]{{2}}|.{{0,150}}@)\w.{{10,200}}+"
+    rf"|^(?P<wrote>(?=.{{0,60}}{_TIME}|.{{0,40}}20[0-9]{{2}}.{{0,100}}@)(?=.{{0,40}}20[0-9]{{2}}|.{{0,150}}@)\w.{{10,200}}+"
     r"(?:\n(?!>).{1,80}+)?(?<=:)\n++(?=>))",
     re.MULTILINE,
 )
 _QUOTED = re.compile(r"(?:>.*+\n?|\n(?=>))++")
 _QUOTE_MARK = re.compile(r"^> ?", re.MULTILINE)
+_SIGN_OFF = (
+    r"(?i:--|(?:(?:with )?(?:best|kind|warm|many) )?(?:regards|wishes|thanks)|best|cheers|thank you"
+    r"|(?:yours )?sincerely|(?:mit )?(?:freundliche|viele|beste)n? grü(?:ß|ss)en?|(?:bien )?cordialement"
+    r"|(?:un )?saludos?|cordiali saluti|atenciosamente|met vriendelijke groet(?:en)?|с уважением)[,!]? *+"
+)
+# Short, and neither a sentence, nor a list's heading or item, nor with a marker or a chip.
+_NAME_LINE = r"(?![-*•\d][\d.)]*+ .*://|.*(?:\[\^?\d|\]\(|(?<![A-Z])[a-z]{3}[.!?](?: |$)|:$)).{1,150}+$"
 _SIGNATURE = re.compile(
     r"^(?:-- \n(?![^\[]{0,1500}+\[\^?[0-9])(?s:.{0,1500}+)\Z"
-    r"|(?:Get|Sent from) Outlook(?: for \w++)? ?<\S+>$|Sent from my \w++$)",
+    rf"|{_SIGN_OFF}\n\n?(?:{_NAME_LINE}\n?){{1,12}}+"
+    r"|(?:Get|Sent from) Outlook(?: for \w++)? ?<\S+>$|Sent from my \w++$"
+    r"|.{0,300}aka\.ms(?:/|%2F)LearnAboutSenderIdentification.*+"
+    r"|(?:\[(?:cid:|image: |https?://\S+\.(?:png|jpe?g|gif)(?=\]))[^\[\]\n]*+\] *+(?:<\S+> *+)?)++$)",
     re.MULTILINE,
 )
 _DEEPEST = 10  # replies within replies
 _ONLY_LINKS = Gap(kind="copied", detail="The message has links but no markers, so some may be its sender's own.")
+_OUTER_LINKS = Gap(kind="copied", detail="Links above or below all the markers count, but may be the sender's own.")
 _LEFT_OUT = Gap(kind="copied", detail="A message with links but no markers was taken for a note, and left out.")
 
 
@@ -51,10 +62,20 @@ def without_notes(found: Iterable[Answer]) -> tuple[tuple[Answer, ...], tuple[Ga
     every = {(answer.text, answer.sources): answer for answer in reversed(list(found))}
     cited = [answer for answer in reversed(every.values()) if answer.sources or answer.gaps]
     if marked := tuple(filter(_is_marked, cited)):
-        return marked, (_LEFT_OUT,) * (len(marked) < len(cited))
+        return tuple(map(with_doubt, marked)), (_LEFT_OUT,) * (len(marked) < len(cited))
     return tuple(
         replace(each, gaps=(*(gap for gap in each.gaps if gap != _ONLY_LINKS), _ONLY_LINKS)) for each in cited
     ), ()
+
+
+def with_doubt(answer: Answer) -> Answer:
+    """A notice or a signature that was not recognised stands in a paragraph outside those that have markers."""
+    marks = [each.at for each in answer.citations if each.form not in TYPED_FORMS]
+    if not marks or _OUTER_LINKS in answer.gaps:
+        return answer
+    start, end = answer.text.rfind("\n\n", 0, marks[0]), f"{answer.text}\n\n".find("\n\n", marks[-1])
+    is_inside = all(start <= each.at <= end for each in answer.citations)
+    return answer if is_inside else replace(answer, gaps=(*answer.gaps, _OUTER_LINKS))
 
 
 def _is_marked(answer: Answer) -> bool:

@@ -11,7 +11,7 @@ from citelens.readers.text.edits import Edit, apply_edits, blanked
 from citelens.readers.text.linked import leftover_edits, link_edits, reference_link_edits
 from citelens.readers.text.losses import lost
 from citelens.readers.text.mailed_links import as_markdown
-from citelens.readers.text.messages import messages, without_notes
+from citelens.readers.text.messages import messages, with_doubt, without_notes
 from citelens.readers.text.numbered import marker_edits
 from citelens.readers.text.scan import find_links, find_markers, masked, verbatim_spans
 from citelens.readers.text.source_lists import bibliography_start, names_only_sites
@@ -40,7 +40,9 @@ def read(text: str, url: str | None, captured_at: str | None) -> Record:
     drafts = (_draft(turn, engines.of_address(url)) for turn in turns)
     record = make_record(origin, (draft for draft in drafts if draft.text.strip() or _holds_anything(draft)))
     answers, gaps = without_notes(record.answers) if len(bodies) > 1 else ((), ())
-    return replace(record, answers=answers, gaps=gaps) if answers else record
+    if answers:
+        return replace(record, answers=answers, gaps=gaps)
+    return record if bodies == [text] else replace(record, answers=tuple(map(with_doubt, record.answers)))
 
 
 def read_answer(text: str, listed: Sources, engine: str | None) -> Draft:
