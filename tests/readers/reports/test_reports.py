@@ -113,6 +113,22 @@ def test_a_power_is_not_a_marker():
     assert ("90 m²" in answer.text, len(answer.citations)) == (True, 4)
 
 
+@pytest.mark.parametrize(
+    ("words", "raised", "more", "doubts"), [(" It is red.", "1–3", 3, 0), (" It suits Gen Z", "2", 0, 1)]
+)
+def test_a_raised_range_and_a_doubtful_power(words, raised, more, doubts):
+    written = lines("gemini")
+    written[1] += [Run(words), Run(raised, style="raised")]
+    (answer,) = citelens.read(word(written)).answers
+    assert (len(answer.citations), [gap.kind for gap in answer.gaps]) == (4 + more, ["uncertain_marker"] * doubts)
+
+
+def test_two_answers_above_one_list_get_a_gap():
+    said = ("Answer 1:", "It is red.[1] It is old.[2]", "Answer 2:", "It sails.[1] It docks.[2]", "Sources")
+    written = [[Run(each)] for each in (*said, "[1] https://example.com/a", "[2] https://example.org/b")]
+    assert "joined_answers" in [kind for kind, _ in gaps(word(written))]
+
+
 def test_lost_addresses_are_told_once_with_the_export_that_keeps_them():
     unmarked = [[run for run in runs if run.style != "raised"] for runs in lines("gemini")]
     ((kind, detail),) = gaps(pdf(unmarked))

@@ -10,6 +10,7 @@ from citelens.readers.reports.document import Run
 from citelens.readers.reports.lists import entry_of
 from citelens.readers.reports.prose import Prose
 from citelens.readers.text.bare_numbers import bare_number_edits, is_power, may_be_marker
+from citelens.readers.text.digits import source_column_edits
 from citelens.readers.text.doubts import uncertain
 from citelens.readers.text.edits import Edit, blanked, citing, unresolved
 from citelens.readers.text.engines import is_own_link
@@ -21,10 +22,11 @@ from citelens.record import TYPED_FORMS
 
 _FOOTNOTE = re.compile(r"#fn:?([0-9]{1,3})")
 _REPEAT = re.compile(r"\[[0-9]{1,3}:[0-9]{1,3}\]")
-_RAISED = re.compile(r"[1-9][0-9]{0,2}+(?:[, ]{1,2}[1-9][0-9]{0,2}+)*+,?")
+_RAISED = re.compile(r"[1-9][0-9]{0,2}+(?:(?:[, ]{1,2}|[-–])[1-9][0-9]{0,2}+)*+,?")
 _POWERS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _EXPONENT = re.compile(r"[-−+]?[0-9]++[-+]?")
 _LONGEST_PILL = 50
+_LONGEST_RANGE = 30
 
 
 def citation_edits(prose: Prose, sources: Sources, notes: Mapping[str, Sequence[Run]], engine: str) -> list[Edit]:
@@ -40,6 +42,8 @@ def citation_edits(prose: Prose, sources: Sources, notes: Mapping[str, Sequence[
         # Made from its Markdown, or pasted as plain text, the digits are level with the words.
         level = bare_number_edits(blanked(visible, [*edits, *bracketed]), sources, engine, len(bracketed))
         edits += level if sum(map(is_marker, level)) >= max(3, len(sources.entries) / 5) else ()
+    elif sources.engine == "gemini":
+        edits += source_column_edits(blanked(visible, [*edits, *bracketed]), sources)
     # Beside markers of another style, a bracketed number is the model's own or a quotation's.
     if sum(map(is_marker, edits)) > len(bracketed) and sources.engine == "gemini":
         words = (text[each.start : each.end] for each in bracketed)
@@ -87,6 +91,12 @@ def _note_edit(start: int, end: int, note: Sequence[Run]) -> Edit:
     return citing(start, end, "footnote", *references)
 
 
+def _numbers(words: str) -> Iterator[int]:
+    for first, last in re.findall("([0-9]+)(?:[-–]([0-9]+))?", words):
+        start, end = int(first), int(last or first)
+        yield from range(start, end + 1) if 0 <= end - start <= _LONGEST_RANGE else (start, end)
+
+
 def _raised_edits(visible: str, prose: Prose, sources: Sources) -> Iterator[Edit]:
     for start, end in prose.raised:
         words = visible[start:end]
@@ -97,7 +107,7 @@ def _raised_edits(visible: str, prose: Prose, sources: Sources) -> Iterator[Edit
         # ChatGPT links its chips, so what it leaves unlinked is no marker, unless a print has lost every link.
         is_unlisted = sources.engine == "chatgpt" and not sources.entries
         if _RAISED.fullmatch(words) and not (is_isotope or is_unlisted or is_power(before, words)):
-            yield numbers_edit(start, end, map(int, re.findall("[0-9]+", words)), sources)
+            yield numbers_edit(start, end, _numbers(words), sources)
         elif _EXPONENT.fullmatch(words):
             is_doubtful = words in sources.entries and (before[-1:].isdigit() or may_be_marker(visible, start, end))
             yield Edit(start, end, words.translate(_POWERS), gaps=[uncertain(words)] if is_doubtful else [])

@@ -16,6 +16,7 @@ from citelens.readers.reports.prose import prose_of
 from citelens.readers.text import engines
 from citelens.readers.text.edits import apply_edits
 from citelens.readers.text.losses import lost
+from citelens.readers.text.restarts import doubt_about
 from citelens.readers.text.scan import find_links
 from citelens.readers.text.source_lists import bibliography_start
 from citelens.readers.text.sources import Sources, reference
@@ -119,6 +120,8 @@ def _draft(turn: _Turn, document: Document, engine: str) -> Draft:
         links = prose.links or find_links(prose.text)
         end = bibliography_start(prose.text, links)
         draft.listed += (reference(link.url) for link in prose.links if link.start >= end and link.is_source)
+    elif engine == "unknown":
+        draft.gaps += doubt_about(prose.text, turn.sources)
     edits = citation_edits(prose, turn.sources, document.notes, engine)
     apply_edits(draft, prose.text[:end], (edit for edit in edits if edit.end <= end))
     return draft

@@ -115,6 +115,11 @@ def glued_edits(visible: str, sources: Sources, last: int) -> Iterator[Edit]:
     return (_edit(found, sources) for found in _NUMBER.finditer(visible) if _is_glued(found, last))
 
 
+def source_column_edits(visible: str, sources: Sources) -> Iterator[Edit]:
+    starts = set(_in_source_columns(visible))
+    return (_edit(found, sources) for found in _NUMBER.finditer(visible if starts else "") if found.start() in starts)
+
+
 def unlisted_edits(visible: str) -> list[Edit]:
     """The markers of a text whose list is gone. Only a habit shows them: one such number is a slip of the keys."""
     numbers = [found for found in _NUMBER.finditer(visible) if _NEW_SENTENCE.match(visible, found.end())]

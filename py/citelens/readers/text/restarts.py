@@ -72,6 +72,12 @@ def last_restart(text: str, sources: Sources) -> Restart:
     return Restart(best.start, _doubt(text[max(rivals).start :]) if rivals else None)
 
 
+def doubt_about(text: str, sources: Sources) -> list[Gap]:
+    """For a text that is not parted."""
+    start, doubt = last_restart(text, sources)
+    return [_doubt(text[start:])] if start else [doubt] if doubt else []
+
+
 def _doubt(second: str) -> Gap:
     words = " ".join(second[:60].partition("[")[0].split()[:6])
     detail = (
