@@ -190,6 +190,8 @@ def test_a_log_gives_its_reply_and_no_key(log):
         (f"{FERRY} | Ferry times\n{FERRY}/2 | Fares, by season", "list of links"),
         (f"Ferry times in winter\n{FERRY}\n\n渡轮的票价\n<{FERRY}/2>", "list of links"),
         (f"Sources\n[1] Roe, Ann. Ferry times. {FERRY}\n[2] Doe, Bo. Fares. {FERRY}/2", "list of links"),
+        (f"[1] Ferry times. Harbour Press. {FERRY}\n[2] Fares. {FERRY}/2", "list of links"),
+        (f"Roe, A. (2020). Ferry times. {FERRY}\nDoe, B., & Roe, A. (2021). Fares. {FERRY}/2", "list of links"),
         ("ann@example.com\nbo@example.com\ncy@example.org", "a list of mail addresses"),
         ("1.5\n2\n3\n", "a list of numbers"),
         ("VGhlIGZlcnJ5" * 20, "encoded data"),
@@ -213,6 +215,7 @@ def test_what_is_no_answer_is_refused(text, cause):
         ("It sails twice a day. {0}\nBikes go free. {0}/2", []),
         ("- Twice a day [1]\n- Bikes free [2]\n\n[1] {0}\n[2] {0}/2", []),
         ("It opened in 1974.[^1][^2]\n\n[^1]: {0}\n[^2]: {0}/2", []),
+        ("Times\n{0}\nLists each sailing.\n\nFares\n{0}/2\nHas all prices.", ["unknown_markup"]),
         ("# Boats\n- [Times]({0}) - Lists each sailing.\n- [Fares]({0}/2) - Has all prices.", ["unknown_markup"]),
     ],
 )

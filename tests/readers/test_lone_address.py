@@ -42,7 +42,7 @@ def test_any_lone_address_is_no_answer(path, form):
     ("text", "count"),
     [
         ("These two sell it:\nhttps://a.example/\nhttps://b.example/", 2),
-        ("- Leaf: https://a.example/\n- Bud: https://chatgpt.com/share/6a1b", 2),
+        ("- Try this one. https://a.example/\n- Bud: https://chatgpt.com/share/6a1b", 2),
         ("Tea is a leaf: https://leaf.example/", 1),
         ("[Tea](https://leaf.example/)", 1),
         ("It costs $20: https://claude.ai/pricing", 1),

@@ -79,6 +79,8 @@ def read(given: Given) -> list[Record]:
     if not given.url and (kind := bare_list(given.text)):
         raise NotProseError(f"The input is a list of {kind}, not an answer. Give the answer's text too.")
     record = read_text(_unquoted(given.text), given.url, given.captured_at)
+    if not given.url and record.answers and all(each.sources and not each.text for each in record.answers):
+        raise NotProseError("The input is a list of links, not an answer. Give the answer's text too.")
     doubts = [_TABLE_INSIDE] * _holds_runs(given.text)
     is_nobodys = not given.url and all(each.engine == "unknown" for each in record.answers)
     doubts += [_ONLY_LINKS] * (is_nobodys and link_lists.kind_of(given.text[:_WEIGHED]) == "notes")

@@ -14,6 +14,7 @@ _SCHEME = re.compile(r"https?://")
 _WORD = re.compile(r"[\u0e00-\u0e7f]{1,5}|[\u3040-\u9fff]{1,2}|[^\W_][^\s\u3040-\u9fff]*+")
 _EDGES = " \t*_<>()|:：,-–—"
 _STOP = re.compile(r"[^\W\d_]{3}[.!]\s|[^.][.!]\Z|[。！【<]|\[\^?\d")
+_OF_A_WORK = re.compile(r"\A[^.]{1,40}, [A-Z]\..{0,200}\((?:19|20)\d\d[^()]{0,20}\)\. ")  # its authors and year
 _OF_SOURCES = re.compile(r"\W*+(?:sources|references|citations|works cited|bibliography)\W*+", re.IGNORECASE)
 
 
@@ -23,17 +24,20 @@ def kind_of(text: str) -> Literal["titles", "notes"] | None:
     links = loose = 0
     has_notes = False
     is_of_sources = bool(lines and _OF_SOURCES.fullmatch(lines[0]))
-    for whole, following in zip(lines, [*lines[1:], ""], strict=False):
+    for above, whole, following in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         line = _BULLET.sub("", whole)
         if (around := _around_link(line)) is None:
             is_its_title = _is_title(line) and not whole.endswith((":", "：")) and _SCHEME.match(following.lstrip("<"))
             loose += not whole.startswith("#")
-            if loose > 2 or not (is_its_title or whole.startswith("#") or (line == whole and _is_heading(line))):
+            is_named = is_its_title or whole.startswith("#") or (line == whole and _is_heading(line))
+            is_note = not is_named and _SCHEME.match(above) and " " not in above
+            if loose > 2 or not (is_named or is_note):
                 return None
+            has_notes = has_notes or bool(is_note)
             continue
         before, after, is_titled = around
         links, loose = links + 1, 0
-        if is_of_sources and line != whole:
+        if (is_of_sources and line != whole) or _OF_A_WORK.match(line):
             continue
         if is_titled and before:
             return None
