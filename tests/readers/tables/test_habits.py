@@ -426,3 +426,67 @@ def test_a_cell_loses_a_terminals_colours():
 def test_half_a_character_in_a_faulty_row_does_not_stop_the_record_being_saved():
     rows = [{"prompt": "When?", "answer": "Twice.", "date": each} for each in ("2026-03-04", "2026-03-05", "\ud800")]
     assert "“\ufffd” is not a date".encode() in citelens.read(rows).to_json().encode()
+
+
+@pytest.mark.parametrize(
+    ("table", "role"),
+    [
+        (
+            [["Prompt", "Brand", "Mentioned", "URL"], ["Who?", "Tern", "No", TIDES]],
+            "sources",
+        ),
+        (
+            [["prompt", "domain", "response"], ["Who?", "a.org", "Skua."], ["Why?", "a.org", "Tides."]],
+            "site",
+        ),
+        ([["prompt", "response", "ground_truth", "url"], ["When?", "At nine.", "Nine", FERRY]], "sources"),
+        ([["prompt", "model", "url"], ["A red ferry", "painter-3", f"{FERRY}/1.png"]], "sources"),
+        ([["prompt", "response", "Top 3 sources"], ["When?", f"See {TIDES}", FERRY]], "sources"),
+        ([["Student", "Prompt", "Response"], ["Ann", "Describe a ferry", "It is big."]], "answer"),
+        ([["Make", "Model", "Question", "Answer"], ["Skua", "S2", "Is it loud?", f"No: {FERRY}"]], "answer"),
+        ([["Question", "Answer"], ["How?", f"Use x[1] or `rows[2]`, as at {FERRY}"]], "answer"),
+    ],
+    ids=["brands", "own site", "right answer", "pictures", "sources left out", "essays", "goods", "code"],
+)
+def test_a_column_can_hold_something_other_than_its_heading_suggests(table, role):
+    with pytest.raises(citelens.InputError, match=f"--column {role}="):
+        answers(*table)
+
+
+def test_a_tracker_of_mentions_can_have_a_row_for_each_citation():
+    rows = [["Who?", "Skua", "Yes", url] for url in (FERRY, TIDES)]
+    assert len(answers(["Prompt", "Brand", "Mentioned", "URL"], *rows)[0].citations) == 2
+
+
+@pytest.mark.parametrize("heading", ["citations[{}]", "sources/{}/url"])
+def test_numbered_columns_count_in_the_order_of_their_numbers(heading):
+    (answer,) = answers(["prompt", "answer", *map(heading.format, (0, 10, 2))], ["When?", TEXT, FERRY, FARES, TIDES])
+    assert cited(answer) == [("Twice", FERRY), ("ebb", TIDES)]
+
+
+def test_a_row_for_each_message():
+    rows = [["system", "Be brief."], ["user", f"Is {TIDES} right?"], ["assistant", f"See {FERRY}"]]
+    (answer,) = answers(["role", "content", "model"], *([*row, "sonar"] for row in rows))
+    assert (answer.prompt, [each.url for each in answer.citations]) == (rows[1][1], [FERRY])
+    assert len(answers(["role", "content", "model"], ["developer", "Tides.", "sonar"])) == 1
+
+
+def test_what_a_hasty_script_leaves():
+    text = "It sails twice a day. " * 5 + "Then..."
+    rows = [["When?", text, f"{FERRY})"], ["When?", text, f"{TIDES}]({TIDES})"], ["Why?", "API key not configured", ""]]
+    record = citelens.read(as_csv([["prompt", "response", "citation_url"], *rows]))
+    (answer,) = record.answers
+    assert ([each.url for each in answer.citations], record.unanswered[0].reason) == ([FERRY, TIDES], "failed")
+    assert "lossy_save" in [gap.kind for gap in answer.gaps]
+
+
+@pytest.mark.parametrize("cell", ["[object Object],[object Object]", "System.Object[]", "#REF!", "<Response [200]>"])
+def test_a_value_that_a_program_lost_is_neither_a_source_nor_an_answer(cell):
+    record = citelens.read(as_csv([["prompt", "response", "citations"], ["When?", "Twice.", cell], ["Why?", cell, ""]]))
+    (answer,), (failed,) = record.answers, record.unanswered
+    assert (answer.sources, [gap.kind for gap in answer.gaps], failed.reason) == ((), ["lossy_save"], "failed")
+
+
+def test_one_column_of_sources_beside_two_engines_is_asked_about():
+    with pytest.raises(citelens.InputError, match="addresses in “Sources”"):
+        answers(["prompt", "ChatGPT", "Gemini", "Sources"], ["When?", "Twice a day.", "Daily, at noon.", FERRY])

@@ -60,6 +60,10 @@ def taken_in(layouts: Sequence[Layout]) -> dict[str, str]:
     return {role: ", ".join(headings) for role, headings in every.items() if headings}
 
 
+def _number_in(heading: str) -> list[int]:
+    return [int(each) for each in re.findall(r"\d+", heading)]
+
+
 class _Chooser(Sample):
     def __init__(self, headings: list[str], sample: Sequence[Row], named: Mapping[str, str], name: str) -> None:
         super().__init__(headings, sample, named, name)
@@ -116,7 +120,8 @@ class _Chooser(Sample):
             return [name for name, _ in offers]
         top = min(map(standing, offers))
         if role == "sources" and any(offer[1].is_numbered and standing(offer) == top for offer in offers):
-            return [name for name, each in offers if each.is_numbered]
+            # Exporters sort their headings as text, which puts "sources/10" before "sources/2".
+            return sorted((name for name, each in offers if each.is_numbered), key=_number_in)
         best = [offer[0] for offer in offers if standing(offer) == top]
         self.ranks[role] = top[2]
         # In any other role, the first of a tie will do.

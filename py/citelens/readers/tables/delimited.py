@@ -152,7 +152,8 @@ def _fit(rows: list[list[str]], delimiter: str, *, is_tight: bool) -> int:
         and (2 * len(roles) > len(named) or whole or not body or is_tight)
     ):
         # An answer can hold such a table too, but then prose goes on around it.
-        is_table = 2 * sum(len(row) > 1 for row in body) >= len(body) and not _CITES.search("".join(named))
+        is_marked = any(_CITES.search(each) and "sources" not in roles_in([each]) for each in named)  # not "urls[0]"
+        is_table = 2 * sum(len(row) > 1 for row in body) >= len(body) and not is_marked
         return 1000 * len(roles) + whole if is_table else 0
     return 1 + whole if (is_tight or titles) and _is_grid(named, body, whole, delimiter, has_title=bool(titles)) else 0
 

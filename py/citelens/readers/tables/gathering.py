@@ -29,6 +29,8 @@ _OF_A_SOURCE = ("sources", "site", "retrieved")
 _BRAND = re.compile(r"(?:(?:target|tracked) )?(?:brand|competitor|entity|company)(?: name)?")
 _STATUS = re.compile(r"(?:(?:run|request|response) )?status")
 _FAILED = re.compile(r"(?:api[ _])?(?:error|failed|failure|timeout|timed[ _]out|blocked|rate[ _]limited)\b", re.I)
+_SPEAKER = re.compile(r"(?:(?:message|author) )?role|speaker|sender")
+_ASKERS, _HELPERS = ("user", "human"), ("system", "developer", "tool", "function")
 _COUNT = re.compile(r"(?:n|num|no|number|total)(?: of)? (?:citations|sources)|(?:citation|source)s? count|citations")
 
 
@@ -98,9 +100,9 @@ class _DateOrder:
 
 
 class _Table:
-    def __init__(self, sheet: Sheet, layouts: list[Layout], named: Mapping[str, str]) -> None:
+    def __init__(self, sheet: Sheet, layouts: list[Layout], named: Mapping[str, str], speaker: str = "") -> None:
         self.sheet, self.taken = sheet, taken_in(layouts)
-        self._layouts, self._named = layouts, named
+        self._layouts, self._named, self._speaker = layouts, named, speaker
         self.is_own = own_table.is_own(sheet.headings)
         self._known = set(sheet.headings)
         self._brand, self._count, self._status = (
@@ -113,16 +115,21 @@ class _Table:
     def entries(self, order: _DateOrder, *, is_alone: bool) -> Iterator[tuple[str, str]]:
         above: list[Entry] = [{} for _ in self._layouts]
         brands: list[set[str]] = [set() for _ in self._layouts]
+        asked = ""
         for row in self.sheet.rows:
             place = str(row.number) if is_alone else f"{row.number} of {' '.join(self.sheet.name.split())}"
             head = f"{place}\n"
+            speaker = words(row.cells.get(self._speaker)).lower() if self._speaker else ""
             if fault := row.fault or self._fault(row):
                 yield head, f"{head}{tidy(fault)}\n"
             elif row.other is not None:
                 yield head, f"{head}\n{json.dumps({'other': row.other}, default=str)}"
-            else:
+            elif speaker in _ASKERS:
+                asked = " ".join(words(row.cells.get(each)) for each in self._layouts[0].columns.get("answer", ()))
+            elif speaker not in _HELPERS:
                 for index, layout in enumerate(self._layouts):
                     if entry := self._entry(row, layout, above[index]):
+                        entry = {"prompt": asked, **entry} if asked else entry
                         # A tracker repeats an answer for each brand that it looks for in it.
                         brand = words(row.cells.get(self._brand))
                         if brand and entry == above[index] and brand not in brands[index]:
@@ -253,4 +260,13 @@ def _table(sheet: Sheet, choices: Choices) -> _Table:
         return _Table(sheet, [Layout(own_table.columns_in(sheet.headings))], {})
     sample = list(islice(sheet.rows, SAMPLE))
     layouts = layouts_of(sheet.headings, sample, choices.columns, sheet.name)
-    return _Table(sheet._replace(rows=chain(sample, sheet.rows)), layouts, choices.columns)
+    speaker = "" if "prompt" in layouts[0].columns else _speakers_column(sheet.headings, sample)
+    return _Table(sheet._replace(rows=chain(sample, sheet.rows)), layouts, choices.columns, speaker)
+
+
+def _speakers_column(headings: Sequence[str], sample: Sequence[Row]) -> str:
+    """A chat's log has a row for each message, and the user's is the prompt of the next."""
+    for heading in (each for each in headings if _SPEAKER.fullmatch(words_of(each))):
+        if {words(row.cells.get(heading)).lower() for row in sample} & {"assistant", "ai", "bot", "model", "gpt"}:
+            return heading
+    return ""

@@ -23,11 +23,17 @@ _OF_PEOPLE = re.compile(
     r"\b(?:(?:up|down)?votes|ups|author|user ?name|subreddit|forum|accepted|(?:answered|posted|written) by|tickets?"
     r"|respondent|faqs?|paa|people also ask|related questions?|featured snippets?|answer box)\b"
 )
+_OF_PUPILS = re.compile(r"^(?:student|pupil|candidate|essay|story)(?: id| name| text)?$")  # who get prompts too
+_OF_GOODS = re.compile(r"\b(?:brand|make|manufacturer|product|sku|asin)\b")
+_OF_RIGHT_ANSWERS = re.compile(r"\b(?:ground truth|gold|(?:expected|correct|reference) answer)\b")
+_PICTURE = re.compile(r"\.(?:png|jpe?g|webp|gif|mp[34])(?:\?|$)", re.IGNORECASE)
+_CODE = re.compile(r"(?s)(`++).*?\1|<code>.*?</code>|\b\w\[")
 # A marker, a chip, an engine's tag or a whole reply. People write Markdown too, with links such as "[this][1]".
 _CITES_AS_AI = re.compile(
     r"(?<!\])\[\^?[1-9]\d{0,2}(?:\](?![:\w]| [=+*<>-])|,)|【\d|\(\[[^\[\]]{1,60}+\]\(http"
     r"|utm_source=(?:chatgpt|openai)|\A\[?\s*+\{"
 )
+_WEIGHED = 20_000  # characters of an answer
 _MARKED_SHARE = 4  # one answer in so many
 _IS_PLURAL = re.compile(r"s\b|\b(?:list|quellen|bronnen|fonti|источники)\b|来源|参考文献|出典|출처")
 _OF_TOTALS = re.compile(
@@ -43,6 +49,7 @@ def check(sample: Sample) -> None:
     _check_rankings(sample)
     _check_unused(sample)
     _check_author(sample)
+    _check_subject(sample)
     _check_citing(sample)
 
 
@@ -64,7 +71,9 @@ def _check_roles(sample: Sample) -> None:
         raise sample.question("answer", f"Does “{taken['answer'][0]}” hold an AI's answers?")
     if not has_sources and "sources" not in sample.named:
         linked = [each for each in sample.free() if _holds_links(sample, each)]
-        if linked and not any("://" in words(cell) for cell in sample.cells(taken["answer"][0])):
+        if any("://" in words(cell) for cell in sample.cells(taken["answer"][0])):
+            linked = [each for each in linked if _OF_CITING.search(words_of(each))]
+        if linked:
             raise sample.question("sources", f"Are the addresses in {listed(linked)} the answers' sources?", linked)
     if "date" in taken and "date" not in sample.named and has_sources and _dates_sources(sample, taken["date"][0]):
         question = f"Does “{taken['date'][0]}” say when an answer was given? It differs for each of its sources."
@@ -99,17 +108,21 @@ def _check_rankings(sample: Sample) -> None:
 def _check_author(sample: Sample) -> None:
     """Surveys, forums, help desks and Google's "People also ask" have questions, answers and links too."""
     taken = sample.taken
-    if sample.named or _names_ai(sample) or _has_maker(sample):
+    if sample.named or _has_maker(sample) or (_names_ai(sample) and not _has_heading(sample, _OF_PUPILS)):
         return
     texts = [words(cell) for each in taken.get("answer", ()) for cell in sample.cells(each, every=True)]
-    is_of_people = any(_OF_PEOPLE.search(words_of(each[:LONGEST])) for each in (*sample.headings, sample.name))
-    is_marked = _MARKED_SHARE * sum(bool(_CITES_AS_AI.search(each)) for each in texts) >= max(len(texts), 1)
-    if not is_of_people and (is_marked or _lists_sources(sample, texts)):
+    marked = sum(bool(_CITES_AS_AI.search(_CODE.sub("", each[:_WEIGHED]))) for each in texts)
+    is_marked = _MARKED_SHARE * marked >= max(len(texts), 1)
+    if not _has_heading(sample, _OF_PEOPLE) and (is_marked or _lists_sources(sample, texts)):
         return
     if "answer" in taken:
         raise sample.question("answer", f"Does “{taken['answer'][0]}” hold an AI's answers? No engine is named.")
     sources = taken.get("sources") or taken["site"]
     raise sample.question("sources", f"Does “{sources[0]}” hold what an AI's answers cited? No engine is named.")
+
+
+def _has_heading(sample: Sample, pattern: re.Pattern[str]) -> bool:
+    return any(pattern.search(words_of(each[:LONGEST])) for each in (*sample.headings, sample.name))
 
 
 def _has_maker(sample: Sample) -> bool:
@@ -120,6 +133,8 @@ def _has_maker(sample: Sample) -> bool:
         return True
     # Cars have engines and models too, and Google's results are not all an AI's.
     is_asked = "prompt" in taken or "answer" not in taken or Meaning("answer", SURE) in meanings(taken["answer"][0])
+    if _has_heading(sample, _OF_GOODS):
+        return False
     return is_asked and not all(_SEARCH_ENGINE.match(words_of(each)) for each in makers)
 
 
@@ -184,6 +199,31 @@ def _check_unused(sample: Sample) -> None:
             raise sample.question("sources", f"Are the sites in {listed(named)} the answers' sources?", named)
 
 
+def _check_subject(sample: Sample) -> None:
+    """A plain "URL" or "domain" can be the brand's that is tracked, the page with the right answer, or a picture."""
+    taken = sample.taken
+    role = "sources" if "sources" in taken else "site"
+    if sample.named or sample.ranks.get(role, SURE) == SURE or not sample.has_one_source_a_row():
+        return
+    heading = taken[role][0]
+    cells = [words(cell) for cell in sample.cells(heading)]
+    texts = [words(cell) for each in taken.get("answer", ()) for cell in sample.cells(each)]
+    is_one_each = len(set(texts)) == len(texts) == len(cells)
+    is_fixed = is_one_each and role == "site" and len(cells) > len(set(cells)) == 1
+    is_given = is_one_each and _has_heading(sample, _OF_RIGHT_ANSWERS)
+    if cells and (is_fixed or is_given or _is_the_brands(sample, heading) or all(map(_PICTURE.search, cells))):
+        raise sample.question(role, f"Does “{heading}” hold what the answers cited? It may be what was looked for.")
+
+
+def _is_the_brands(sample: Sample, heading: str) -> bool:
+    """In a table of which brands were mentioned, whether each has one address."""
+    headings = {words_of(each): each for each in sample.headings}
+    if not {"brand", "mentioned"} <= headings.keys() or "cited" in sample.taken:
+        return False
+    pairs = {(str(row.get(headings["brand"])), str(row[heading])) for row in sample.rows if row.get(heading)}
+    return len(pairs) == len(dict(pairs))
+
+
 def _check_citing(sample: Sample) -> None:
     """Asks where rows of addresses may not say what an answer cited."""
     taken = sample.taken
@@ -200,7 +240,8 @@ def check_engines(sample: Sample, columns: Mapping[str | None, Mapping[str, Sequ
     used = {name for each in columns.values() for names in each.values() for name in names}
     bare = {engine for engine, each in columns.items() if "sources" not in each}
     for heading in sample.free():
-        if heading not in used and engine_in(heading) in bare and _holds_links(sample, heading):
+        is_anyones = bool(bare) and not engine_in(heading) and _OF_CITING.search(words_of(heading))
+        if heading not in used and (is_anyones or engine_in(heading) in bare) and _holds_links(sample, heading):
             question = f"Are the addresses in “{heading}” an answer's sources? Read one engine's columns at a time."
             raise sample.question("sources", question, [heading])
 

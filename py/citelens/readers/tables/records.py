@@ -17,13 +17,14 @@ from citelens.readers.tables.drafts import draft_of, sources_of
 from citelens.readers.tables.engines import engine_named, engine_of
 from citelens.readers.tables.source_cells import Listed
 from citelens.readers.tables.values import Entry, flag, is_ranking
-from citelens.readers.text.errors import is_error_message
+from citelens.readers.text.errors import is_error_message, is_lost_value
 from citelens.record import Gap, Origin, Record, Unanswered, stored
 from citelens.record.errors import InputError
 from citelens.text.plain import plural
 
 _ONE_GO = 2  # seconds between the rows that a script writes for one answer
 _FULL_CELL = range(32_764, 32_768)  # Excel's limit, less the spaces that were trimmed
+_SHORTEST_CUT = 100  # characters
 _DATA = re.compile(r"""\[?\s*+\{\s*+["']|[A-Z]\w++\(\w++=""")
 _MORE = re.compile(r"(?:\+ ?|\band )(\d{1,3}) (?:more|others?)\W{0,3}$")
 _NONE_SHOWN = re.compile(
@@ -117,9 +118,14 @@ def _records(run: Run, number: int, origin: Origin) -> list[Record]:
     if len(text.encode("utf-16-le", "replace")) // 2 in _FULL_CELL:
         detail = "The answer fills a spreadsheet's cell to its limit, so its end and its sources may be cut off."
         draft.gaps.append(Gap(kind="lossy_save", detail=detail))
+    elif len(text) >= _SHORTEST_CUT and text.endswith(("...", "…")):
+        detail = "The answer ends in an ellipsis, so it may have been cut to a length, and its sources with it."
+        draft.gaps.append(Gap(kind="lossy_save", detail=detail))
     if (count := entry.get("count")) and not draft.places and not draft.listed:
         detail = f"The table counts {plural(count, 'citation')} for this answer, but does not list them."
         draft.gaps.append(Gap(kind="hidden_sources", count=count, detail=detail))
+    if is_lost_value(cell := str(entry.get("sources"))):
+        draft.gaps.append(Gap(kind="lossy_save", detail=f"The table has “{cell[:40]}” in place of the sources."))
     if more := _MORE.search(str(entry.get("sources", ""))[-30:]):
         detail = f"The table leaves out {plural(int(more[1]), 'more source')} of this answer."
         draft.gaps.append(Gap(kind="hidden_sources", count=int(more[1]), detail=detail))

@@ -19,6 +19,7 @@ from citelens.readers.tables.headings import (
 from citelens.readers.tables.sheets import Cell, Row
 from citelens.readers.tables.source_cells import has_address, sources_in
 from citelens.readers.tables.values import flag, is_blank, kind_of_use, whole_number, words
+from citelens.readers.text.errors import is_lost_value
 from citelens.record.errors import InputError
 
 TRIED = 30  # cells of a column
@@ -133,6 +134,8 @@ class Sample:
 
 
 def _names_sources(cell: Cell) -> bool:
+    if is_lost_value(words(cell)):
+        return True
     return whole_number(cell) is None and flag(cell) is None and any(each.reference.title for each in sources_in(cell))
 
 

@@ -13,6 +13,7 @@ from citelens.addresses import sites, urls
 from citelens.readers.references import Reference
 from citelens.readers.tables.values import flag, is_blank, kind_of_use, whole_number, with_line_breaks, words
 from citelens.readers.text.entries import read_entry
+from citelens.readers.text.errors import is_lost_value
 from citelens.readers.text.scan import find_links, label_number
 from citelens.readers.text.sources import reference
 
@@ -64,7 +65,7 @@ def sources_in(cell: object, depth: int = 0) -> list[Listed]:
 
 
 def _of_text(cell: str, depth: int) -> list[Listed]:
-    if is_blank(cell) or _SAYS_NONE.fullmatch(cell):
+    if is_blank(cell) or _SAYS_NONE.fullmatch(cell) or is_lost_value(cell):
         return []
     if _PLAIN_ADDRESSES.fullmatch(cell) and all(map(urls.split, plain := _PLAIN_ADDRESS.findall(cell))):
         return [Listed(reference(each)) for each in plain]
@@ -187,6 +188,8 @@ def _pieces(line: str) -> list[str]:
 
 def _linked(piece: str) -> list[Listed]:
     links = [link for link in find_links(piece) if link.is_source]
+    if len(links) == 2 and piece.startswith(f"{links[1].url}]("):  # a script's pattern ran on through a Markdown link
+        del links[0]
     entry = read_entry(piece) or read_entry(f"- {piece}")
     if len(links) == 1 and entry:
         return [Listed(each, _number(piece) or links[0].marker) for each in entry.references()[:1]]
