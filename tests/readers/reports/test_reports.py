@@ -123,6 +123,27 @@ def test_a_raised_range_and_a_doubtful_power(words, raised, more, doubts):
     assert (len(answer.citations), [gap.kind for gap in answer.gaps]) == (4 + more, ["uncertain_marker"] * doubts)
 
 
+@pytest.mark.parametrize(
+    ("at", "runs", "more", "kinds"),
+    [
+        (2, [Run("1", style="raised"), Run("Check this with Ann.")], 0, ["uncertain_marker"]),
+        (2, [Run("It is dated by "), Run("2", style="raised"), Run("H and salt.")], 0, []),
+        (99, [Run("Write to "), Run("us", "https://example.edu/")], 1, ["unknown_markup"]),
+    ],
+    ids=["a footnote", "an isotope", "an afterword"],
+)
+def test_what_an_editor_adds(at, runs, more, kinds):
+    written = lines("gemini")
+    written.insert(at, runs)
+    (answer,) = citelens.read(word(written)).answers
+    assert (len(answer.citations), [gap.kind for gap in answer.gaps]) == (4 + more, kinds)
+
+
+def test_a_page_number_in_the_contents_is_no_marker():
+    contents = [Run("Tides "), Run("2", "#tides")]
+    assert len(citelens.read(word([contents, *lines("gemini")])).answers[0].citations) == 4
+
+
 def test_two_answers_above_one_list_get_a_gap():
     said = ("Answer 1:", "It is red.[1] It is old.[2]", "Answer 2:", "It sails.[1] It docks.[2]", "Sources")
     written = [[Run(each)] for each in (*said, "[1] https://example.com/a", "[2] https://example.org/b")]

@@ -18,13 +18,15 @@ from citelens.readers.text.linked import chip_edit, leftover_edits, link_edits
 from citelens.readers.text.numbered import marker_edits, numbers_edit
 from citelens.readers.text.scan import Link, masked
 from citelens.readers.text.sources import Sources, reference
-from citelens.record import TYPED_FORMS
+from citelens.record import TYPED_FORMS, Gap
 
 _FOOTNOTE = re.compile(r"#fn:?([0-9]{1,3})")
 _REPEAT = re.compile(r"\[[0-9]{1,3}:[0-9]{1,3}\]")
 _RAISED = re.compile(r"[1-9][0-9]{0,2}+(?:(?:[, ]{1,2}|[-–])[1-9][0-9]{0,2}+)*+,?")
 _POWERS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _EXPONENT = re.compile(r"[-−+]?[0-9]++[-+]?")
+_ELEMENT = re.compile(r"[A-Z][a-z]?(?![a-z])")
+_NOTE = re.compile(r" ?[^\W\d_]")
 _LONGEST_PILL = 50
 _LONGEST_RANGE = 30
 
@@ -48,7 +50,17 @@ def citation_edits(prose: Prose, sources: Sources, notes: Mapping[str, Sequence[
     if sum(map(is_marker, edits)) > len(bracketed) and sources.engine == "gemini":
         words = (text[each.start : each.end] for each in bracketed)
         bracketed = [replace(e, words=w, places=(), gaps=[uncertain(w)]) for e, w in zip(bracketed, words, strict=True)]
-    return edits + bracketed
+    return [_unless_footnote(edit, text) for edit in edits] + bracketed
+
+
+def _unless_footnote(edit: Edit, text: str) -> Edit:
+    """A PDF sets an editor's footnote as it does a marker, and the note's own paragraph opens with the number."""
+    number = text[edit.start : edit.end]
+    opens_note = number.isdecimal() and text.endswith("\n\n", 0, edit.start) and _NOTE.match(text, edit.end)
+    if not (opens_note and is_marker(edit)):
+        return edit
+    detail = f"A footnote has the number {number}, so a marker {number} above it may be the footnote's."
+    return Edit(edit.start, edit.end, gaps=[Gap(kind="uncertain_marker", count=1, detail=detail)])
 
 
 def is_marker(edit: Edit) -> bool:
@@ -62,7 +74,8 @@ def _link_edits(prose: Prose, sources: Sources, engine: str) -> Iterator[Edit]:
         if (footnote := _FOOTNOTE.fullmatch(link.url)) and (link.marker or _REPEAT.fullmatch(label)):
             yield numbers_edit(link.start, link.end, [int(footnote[1])], sources)
         elif link.marker and not link.is_source:
-            yield numbers_edit(link.start, link.end, [link.marker], sources)
+            if not _is_page_number(link, prose):
+                yield numbers_edit(link.start, link.end, [link.marker], sources)
         elif _is_pill(link, prose) and not is_own_link(link.url, engine):
             yield chip_edit(link.start, link.end, reference(link.url), label)
         elif link.form == "bare_url" and link.is_source:
@@ -71,6 +84,15 @@ def _link_edits(prose: Prose, sources: Sources, engine: str) -> Iterator[Edit]:
         elif not _is_made_from_a_name(link):
             others.append(link)
     yield from link_edits(prose.text, others, sources, engine)
+
+
+def _is_page_number(link: Link, prose: Prose) -> bool:
+    """As in a table of contents: bare, level with the words, and closing a line that is no sentence."""
+    if not prose.text[link.start : link.end].isdecimal() or prose.text[link.end : link.end + 1].strip():
+        return False
+    line = prose.text[max(link.start - _LONGEST_PILL, 0) : link.start].rpartition("\n")[2]
+    is_level = link.start not in prose.small and not any(start <= link.start < end for start, end in prose.raised)
+    return is_level and prose.text[link.end : link.end + 1] != " " and not re.search(r"\w[.!?](?!\.)", line)
 
 
 def _is_pill(link: Link, prose: Prose) -> bool:
@@ -101,9 +123,7 @@ def _raised_edits(visible: str, prose: Prose, sources: Sources) -> Iterator[Edit
     for start, end in prose.raised:
         words = visible[start:end]
         before = visible[max(start - 12, 0) : start]
-        is_isotope = (
-            not before[-1:].strip() and visible[end : end + 1].isupper() and not visible[end + 2 : end + 3].isalpha()
-        )
+        is_isotope = not before[-1:].strip() and _ELEMENT.match(visible, end)
         # ChatGPT links its chips, so what it leaves unlinked is no marker, unless a print has lost every link.
         is_unlisted = sources.engine == "chatgpt" and not sources.entries
         if _RAISED.fullmatch(words) and not (is_isotope or is_unlisted or is_power(before, words)):

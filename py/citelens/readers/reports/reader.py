@@ -63,8 +63,17 @@ def _record(document: Document, given: Given, markup: str) -> Record:
     if engine == "unknown" or marks.engine_in_margin(document):
         detail = f"The {document.noun} is no export that Citelens knows. Text and links around the answer count too."
         drafts[0].gaps.append(Gap(kind="unknown_markup", detail=detail))
+    elif lists and _has_afterword(document.blocks[lists[-1].end :]):
+        detail = f"The {document.noun} has links below its source list. They count, but may have been added later."
+        drafts[-1].gaps.append(Gap(kind="unknown_markup", detail=detail))
     origin = Origin(kind="text", url=given.url, title=tidy(document.title), captured_at=given.captured_at)
     return make_record(origin, drafts)
+
+
+def _has_afterword(blocks: Sequence[Block]) -> bool:
+    """With links of its own. A thread's last answer, which may have no list, closes with the ornament."""
+    is_linked = any(is_web(run.link or "") for block in blocks for run in block.runs)
+    return is_linked and not any(block.text == ORNAMENT for block in blocks)
 
 
 def _not_an_answer(document: Document) -> InputError:
