@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from citelens_build.paths import CONSTRAINTS, EXTENSION, ROOT, VENV, VENV_PYTHON
@@ -21,12 +22,14 @@ _NO_WHEEL = re.compile("No matching distribution|ResolutionImpossible")
 
 def set_up(*, for_tests: bool) -> None:
     _check_node()
-    if not VENV_PYTHON.exists():
-        _make_venv()
-    refresh(VENV / "citelens.stamp", [_PROJECT, CONSTRAINTS], _install_python_packages)
-    if for_tests:
-        refresh(VENV / "citelens-dev.stamp", [_PROJECT, CONSTRAINTS], _install_test_tools)
-    provide_node_packages(EXTENSION)
+    with ThreadPoolExecutor() as pool:
+        node_packages = pool.submit(provide_node_packages, EXTENSION)
+        if not VENV_PYTHON.exists():
+            _make_venv()
+        refresh(VENV / "citelens.stamp", [_PROJECT, CONSTRAINTS], _install_python_packages)
+        if for_tests:
+            refresh(VENV / "citelens-dev.stamp", [_PROJECT, CONSTRAINTS], _install_test_tools)
+        node_packages.result()
 
 
 def provide_node_packages(folder: Path) -> None:

@@ -34,11 +34,11 @@ def _perform(command: str, arguments: list[str]) -> bool:
     from citelens_build import checks, demo, extension, images
 
     compileall.compile_dir(CORE, quiet=1)  # as pip does for an ordinary install, but not for an editable one
+    if command == "test":
+        return checks.run_all(arguments)
     extension.build()
     if command == "run":
         demo.show()
-    elif command == "test":
-        return checks.run_all(arguments)
     elif command == "bench":
         return succeeds(VENV_PYTHON, ROOT / "tests" / "bench" / "speed.py", *arguments, cwd=Path.cwd())
     elif command == "images":

@@ -1,6 +1,6 @@
 import pytest
 
-from citelens_build.driver import launch, playwright_with_panels
+from citelens_build.driver import playwright_with_panels
 from citelens_build.paths import UNPACKED
 
 pytest.register_assert_rewrite("e2e.chat", "e2e.checking", "e2e.library", "e2e.live")
@@ -9,9 +9,7 @@ import loopback  # noqa: E402
 from e2e import chat, checking  # noqa: E402
 from e2e.live import Live  # noqa: E402 (after its assertions are registered for rewriting)
 from e2e.sites import prepare, serve  # noqa: E402
-
-# The browser's own animations, and optimising the code of short-lived workers, would take a sixth of the time.
-THRIFTY = ("--animation-duration-scale=0", "--js-flags=--wasm-tiering-budget=400000000")
+from e2e.thrifty import launch  # noqa: E402
 
 
 # Not per session: while Playwright runs, no other test in the process can start an event loop.
@@ -29,7 +27,7 @@ def browser(playwright, request):
     flags = request.getfixturevalue("sites").flags if "live" in request.fixturenames else ()
     if "web" in request.fixturenames:
         flags = checking.flags(request.getfixturevalue("source_site"))
-    with launch(playwright, flags=(*flags, *THRIFTY)) as started:
+    with launch(playwright, flags=flags) as started:
         started.context.add_init_script(chat.COUNT_TIMERS)
         yield started
 

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from citelens_build.driver import launch
 from citelens_build.paths import UNPACKED
 from e2e.chat import GREEN, URL, expect, exported, thread
+from e2e.thrifty import launch
 
 
 @pytest.fixture

@@ -6,12 +6,13 @@ import threading
 import pytest
 
 import scripted_chat
-from citelens_build.driver import export_json, launch
+from citelens_build.driver import export_json
 from e2e import checking
 from e2e.chat import expect, exported
 from e2e.checking import button, check, open_queue, report, statuses
 from e2e.judges import CLAIMS, back, choose, deciders, judged, show, start
 from e2e.library import expect_accessible
+from e2e.thrifty import launch
 
 KEY = "sk-not-a-real-key"
 NAME = "endpoint:tiny-llm"

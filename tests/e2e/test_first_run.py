@@ -10,10 +10,11 @@ from playwright.sync_api import expect
 
 from citelens.version import VERSION
 from citelens_build.browsers import find_browser, is_root
-from citelens_build.driver import export_json, launch
+from citelens_build.driver import export_json
 from citelens_build.paths import UNPACKED
 from e2e.chat import GREEN, URL, thread, until
 from e2e.library import expect_accessible
+from e2e.thrifty import launch
 
 GATE = "Promise.all([chrome.action.getPopup({}), chrome.sidePanel.getOptions({}).then(({ path }) => path)])"
 # Gives the number of tabs after the event, as if the browser had been running for this many seconds more.

@@ -5,11 +5,11 @@ from itertools import count
 import pytest
 
 import tiny_models
-from citelens_build.driver import launch
 from citelens_build.paths import UNPACKED
 from e2e import checking
 from e2e.chat import expect
 from e2e.judges import back, built_with, model_worker, show, start, take_folder
+from e2e.thrifty import launch
 
 pytestmark = pytest.mark.models  # not for a download, but for the minutes that emulation takes
 

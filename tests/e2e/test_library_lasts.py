@@ -13,11 +13,11 @@ from playwright.sync_api import Error
 import checked
 import saved_pages
 from citelens.checking import reviews
-from citelens_build.driver import launch
 from citelens_build.sample_library import export_file
 from e2e.chat import URL, expect, exported, thread
 from e2e.checking import open_queue, paste, report
 from e2e.library import downloaded, dump, imported, open_library, save, stored, table
+from e2e.thrifty import launch
 
 PAGES = ("chatgpt/classic", "perplexity/numbered", "claude/classic", "google/sentences")
 

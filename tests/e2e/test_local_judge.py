@@ -13,12 +13,12 @@ from citelens.judges.models import catalog
 from citelens.judges.models.local import LocalJudge
 from citelens.native.checking import Checker
 from citelens.native.models.running import Runner
-from citelens_build.driver import launch
 from e2e import checking
 from e2e.chat import expect, exported
 from e2e.checking import button, check
 from e2e.judges import HOST, back, built_with, choose, deciders, judged, model_worker, show, take_folder, verdicts
 from e2e.library import expect_accessible
+from e2e.thrifty import launch
 
 # As the first release left it: chosen, with a model that has since been replaced.
 EARLIER = """() => new Promise((done) => {

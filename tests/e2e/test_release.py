@@ -12,11 +12,11 @@ from pathlib import Path
 import pytest
 
 import saved_pages
-from citelens_build.driver import launch
 from citelens_build.paths import UNPACKED
 from e2e.chat import GREEN, URL, expect, thread
 from e2e.checking import button
 from e2e.library import downloaded, dump, imported, open_library, save
+from e2e.thrifty import launch
 from libraries import run
 
 RELEASE = Path(os.environ.get("CITELENS_RELEASE", "absent"))

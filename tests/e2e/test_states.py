@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from citelens_build.driver import launch
 from citelens_build.paths import UNPACKED
 from e2e.chat import (
     BLACK,
@@ -21,6 +20,7 @@ from e2e.chat import (
     turn,
 )
 from e2e.library import expect_accessible
+from e2e.thrifty import launch
 
 UNKNOWN = """<!doctype html><title>A new design</title><main>
 <p id="first">Oolong is partly oxidised, says <a href="https://one.example/">one</a>.</p>

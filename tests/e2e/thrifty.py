@@ -1,0 +1,33 @@
+"""A browser without the work that no test looks at, which would take a quarter of the suite's time."""
+
+from citelens_build import driver
+from citelens_build.paths import UNPACKED
+
+# The address bar's popups are pages, drawn for each browser and tab.
+_IDLE = ("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess")
+# Only the last --disable-features counts, so Playwright's are named again.
+_PLAYWRIGHTS = (
+    "AimEnabled",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+    "SuppressFullscreenFromUnfocusedView",
+    "ThirdPartyStoragePartitioning",
+)
+_FLAGS = (
+    f"--disable-features={','.join(_IDLE + _PLAYWRIGHTS)}",
+    "--animation-duration-scale=0",
+    "--js-flags=--wasm-tiering-budget=400000000",  # short-lived workers gain nothing by optimised code
+)
+
+
+def launch(playwright, extension=UNPACKED, flags=(), profile=None):
+    return driver.launch(playwright, extension, (*_FLAGS, *flags), profile)
