@@ -70,7 +70,7 @@ def _install_python_packages() -> None:
 def install_optional(extra: str) -> None:
     """Only from wheels: to compile these takes long, and tools that few have."""
     packages = tomllib.loads(_PROJECT.read_text("utf-8"))["project"]["optional-dependencies"][extra]
-    command = [*_PIP_INSTALL, "--only-binary", ":all:", *packages]
+    command = [*_PIP_INSTALL, "--no-compile", "--only-binary", ":all:", *packages]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace", check=False)
     if not done.returncode:
         return
