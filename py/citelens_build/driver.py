@@ -6,10 +6,20 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import BrowserContext, FilePayload, Page, Playwright, Route, sync_playwright
+from playwright.sync_api import (
+    BrowserContext,
+    CDPSession,
+    FilePayload,
+    Page,
+    Playwright,
+    Route,
+    Worker,
+    sync_playwright,
+)
 
 from citelens_build.browsers import find_browser, loading_flag
 from citelens_build.paths import UNPACKED
@@ -35,16 +45,31 @@ class Driver:
         assert context.browser is not None
         self.context = context
         self.session = context.browser.new_browser_cdp_session()
-        self.background = next(iter(context.service_workers), None) or context.wait_for_event("serviceworker")
-        self.extension_id = self.background.url.split("/")[2]
+        self._background = next(iter(context.service_workers), None) or context.wait_for_event("serviceworker")
+        self.extension_id = self._background.url.split("/")[2]
         self.panel: Page | None = None
         self.pressed_at = 0.0  # seconds since the epoch
         # A press that comes before the listener is lost.
         deadline = time.monotonic() + TIMEOUT_MS / 1000
-        while not self.background.evaluate("globalThis.chrome?.action?.onClicked.hasListeners()"):
+        while not self._background.evaluate("globalThis.chrome?.action?.onClicked.hasListeners()"):
             if time.monotonic() > deadline:
                 raise TimeoutError("The extension's background script did not start.")
             time.sleep(0.02)
+
+    @property
+    def background(self) -> Worker:
+        """Started again if it has stopped, since a call to it would then wait for ever.
+
+        Chromium's process for it sometimes crashes when Playwright attaches to a panel that is just opening.
+        """
+        self._workers.send("ServiceWorker.startWorker", {"scopeURL": self.address("")})
+        return self._background
+
+    @cached_property
+    def _workers(self) -> CDPSession:
+        session = self.context.new_cdp_session(self.context.pages[0])
+        session.send("ServiceWorker.enable")
+        return session
 
     def address(self, name: str) -> str:
         return f"chrome-extension://{self.extension_id}/{name}"

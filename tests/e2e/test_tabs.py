@@ -2,7 +2,7 @@
 
 import pytest
 
-from e2e.chat import BLACK, URL, expect, expect_state, exported, thread
+from e2e.chat import BLACK, GREEN, URL, expect, expect_state, exported, thread
 from e2e.checking import ALL_SITES, FERRY, NEWS, answer, button
 from loopback import article, redirect
 
@@ -119,3 +119,12 @@ def test_a_press_that_arrives_after_a_switch_does_not_take_the_panel(web):
     panel.evaluate("(press) => chrome.storage.session.set(press)", press)
     panel.evaluate("chrome.storage.session.getKeys()")
     expect_invitation(panel)
+
+
+def test_a_press_works_after_the_background_script_was_stopped(driver):
+    page = driver.open(URL, thread(GREEN))
+    session = driver.context.new_cdp_session(page)
+    session.send("ServiceWorker.enable")
+    session.send("ServiceWorker.stopAllWorkers")
+    assert driver.background.evaluate("chrome.runtime.id") == driver.extension_id
+    expect(driver.read(page).locator(".totals")).to_contain_text("4 citations")
