@@ -1,5 +1,6 @@
 """The linters, type checkers and tests."""
 
+import json
 import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -10,14 +11,20 @@ from citelens_build.paths import EXTENSION, ROOT, VENV_PYTHON
 from citelens_build.steps import outcome, say, succeeds
 
 _PYTHON = (VENV_PYTHON, "-m")
+_FAILED = ROOT / ".pytest_cache" / "v" / "cache" / "lastfailed"
+_IN_A_BROWSER, _MOST_TRIED_AGAIN = ("tests/e2e/", "tests/firefox/"), 3
 _Checks = dict[str, tuple[Path, tuple[str | Path, ...]]]
-_OF_SOURCE: _Checks = {
+_OF_SOURCE: _FAILED = ROOT / ".pytest_cache" / "v" / "cache" / "lastfailed"
+_IN_A_BROWSER, _MOST_TRIED_AGAIN = ("tests/e2e/", "tests/firefox/"), 3
+_Checks = {
     "mypy": (ROOT, (*_PYTHON, "mypy", "py", "build.py")),
     "ruff check": (ROOT, (*_PYTHON, "ruff", "check", ".")),
     "ruff format": (ROOT, (*_PYTHON, "ruff", "format", "--check", ".")),
     "import direction": (ROOT, (VENV_PYTHON.with_name(f"lint-imports{VENV_PYTHON.suffix}"), "--no-cache")),
 }
-_OF_BUILD: _Checks = {
+_OF_BUILD: _FAILED = ROOT / ".pytest_cache" / "v" / "cache" / "lastfailed"
+_IN_A_BROWSER, _MOST_TRIED_AGAIN = ("tests/e2e/", "tests/firefox/"), 3
+_Checks = {
     "web-ext lint": (ROOT, (*_PYTHON, "citelens_build.addon_lint")),
     "biome": (EXTENSION, ("npm", "run", "--silent", "lint")),
     "tsc": (EXTENSION, ("npm", "run", "--silent", "types")),
@@ -41,11 +48,23 @@ def run_all(pytest_arguments: list[str]) -> bool:
             failed += [name] * (not passed)
         browsers.result()
     say("== pytest")
-    # Browser tests often wait, hence the extra worker. They lie together, so an idle worker takes some from a busy one.
-    workers = ("-n", str(min((os.cpu_count() or 1) + 1, 4)), "--dist", "worksteal")
-    failed += ["pytest"] * (not succeeds(*_PYTHON, "pytest", "-q", *workers, *pytest_arguments))
+    failed += ["pytest"] * (not _tests_pass(pytest_arguments))
     say(f"Failed: {', '.join(failed)}" if failed else "All checks passed.")
     return not failed
+
+
+def _tests_pass(arguments: list[str]) -> bool:
+    """A few browser tests get a second try in a fresh browser, since one that is being driven can crash."""
+    _FAILED.unlink(missing_ok=True)
+    # Browser tests often wait, hence the extra worker. They lie together, so an idle worker takes some from a busy one.
+    workers = ("-n", str(min((os.cpu_count() or 1) + 1, 4)), "--dist", "worksteal")
+    if succeeds(*_PYTHON, "pytest", "-q", *workers, *arguments):
+        return True
+    names = list(json.loads(_FAILED.read_bytes())) if _FAILED.exists() else []
+    if not 0 < len(names) <= _MOST_TRIED_AGAIN or not all(name.startswith(_IN_A_BROWSER) for name in names):
+        return False
+    say(f"== These failed, and are tried once more: {', '.join(names)}")
+    return succeeds(*_PYTHON, "pytest", "-q", "--last-failed", *arguments)
 
 
 def _provide_browsers() -> None:

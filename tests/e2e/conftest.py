@@ -9,7 +9,7 @@ import loopback  # noqa: E402
 from e2e import chat, checking  # noqa: E402
 from e2e.live import Live  # noqa: E402 (after its assertions are registered for rewriting)
 from e2e.sites import prepare, serve  # noqa: E402
-from e2e.thrifty import launch  # noqa: E402
+from e2e.thrifty import keep_warm, launch  # noqa: E402
 
 
 # Not per session: while Playwright runs, no other test in the process can start an event loop.
@@ -28,6 +28,7 @@ def browser(playwright, request):
     if "web" in request.fixturenames:
         flags = checking.flags(request.getfixturevalue("source_site"))
     with launch(playwright, flags=flags) as started:
+        keep_warm(started)
         started.context.add_init_script(chat.COUNT_TIMERS)
         yield started
 

@@ -22,7 +22,7 @@ class Live:
 
     def agree_to(self, *origins):
         """Headless, no prompt can be answered. After this the browser grants a request without one."""
-        settings = self.driver.open("chrome://extensions/")
+        settings = self.driver.open("chrome://extensions/strings.m.js")  # has the API, and nothing to draw
         for origin in origins:
             settings.evaluate(
                 "(given) => chrome.developerPrivate.addHostPermission(...given)", [self.driver.extension_id, origin]

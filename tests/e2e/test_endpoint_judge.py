@@ -12,7 +12,7 @@ from e2e.chat import expect, exported
 from e2e.checking import button, check, open_queue, report, statuses
 from e2e.judges import CLAIMS, back, choose, deciders, judged, show, start
 from e2e.library import expect_accessible
-from e2e.thrifty import launch
+from e2e.thrifty import keep_warm, launch
 
 KEY = "sk-not-a-real-key"
 NAME = "endpoint:tiny-llm"
@@ -39,6 +39,7 @@ def browser(playwright, source_site, server):
     port = server.server_port
     [rules] = checking.flags(source_site)
     with launch(playwright, flags=(rules.replace("=", f"=MAP localhost:{port} 127.0.0.1:{port}, ", 1),)) as started:
+        keep_warm(started)
         yield started
 
 

@@ -18,7 +18,7 @@ from e2e.chat import expect, exported
 from e2e.checking import button, check
 from e2e.judges import HOST, back, built_with, choose, deciders, judged, model_worker, show, take_folder, verdicts
 from e2e.library import expect_accessible
-from e2e.thrifty import launch
+from e2e.thrifty import keep_warm, launch
 
 # As the first release left it: chosen, with a model that has since been replaced.
 EARLIER = """() => new Promise((done) => {
@@ -55,6 +55,7 @@ def tiny(tmp_path_factory):
 def browser(playwright, source_site, tiny, tmp_path_factory):
     folder = built_with(tiny, tmp_path_factory.mktemp("built") / "extension")
     with launch(playwright, folder, checking.flags(source_site)) as started:
+        keep_warm(started)
         yield started
 
 

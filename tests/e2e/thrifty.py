@@ -1,4 +1,4 @@
-"""A browser without the work that no test looks at, which would take a quarter of the suite's time."""
+"""A browser without the work that no test looks at, which would take a third of the suite's time."""
 
 from citelens_build import driver
 from citelens_build.paths import UNPACKED
@@ -31,3 +31,10 @@ _FLAGS = (
 
 def launch(playwright, extension=UNPACKED, flags=(), profile=None):
     return driver.launch(playwright, extension, (*_FLAGS, *flags), profile)
+
+
+def keep_warm(started):
+    """While one page holds Python's compiled module, the extension's other pages share its process and its code."""
+    page = started.context.pages[0]
+    page.goto(started.address("manifest.json"))
+    page.evaluate("WebAssembly.compileStreaming(fetch('pyodide/pyodide.asm.wasm')).then((x) => void (self.kept = x))")

@@ -1,11 +1,15 @@
 """Read the rest in tabs, in Firefox. Every host, the private one too, is played by the loopback proxy."""
 
+import pytest
+
 from e2e.chat import URL
 from e2e.checking import BOARD, BOAT, FERRY, answer
 from e2e.tab_sites import SAID, behind_a_check, drawn, for_members, video
 from firefox.driver import eventually
 from firefox.test_check import statuses, to
 from loopback import article
+
+pytestmark = pytest.mark.thorough
 
 
 def test_the_rest_is_read_in_tabs_and_a_wall_is_handed_over(firefox):

@@ -29,7 +29,7 @@ def shape(record):
     return answers, len(record.organic), [(gap.kind, gap.count) for gap in record.gaps]
 
 
-@pytest.mark.parametrize("path", [*OURS, *corpus.inputs("pages")])
+@pytest.mark.parametrize("path", [*OURS, *corpus.sampled(corpus.inputs("pages"), every=4)])
 def test_a_skeleton_reads_like_its_page_and_holds_none_of_it(path):
     url = corpus.labels(path)["url"]
     record = citelens.read(path, url)

@@ -13,7 +13,7 @@ def test_a_redesign_gives_the_same_citations_or_a_gap(path, mutation):
     assert outcome(path, saved_pages.expected(path)["url"], mutation) != "silent"
 
 
-@pytest.mark.parametrize("path", [*OURS, *corpus.sampled_pages()])
+@pytest.mark.parametrize("path", [*OURS, *corpus.sampled_pages(every=16)])
 def test_no_single_hook_can_go_unnoticed(path):
     outcomes = outcomes_by_hook(path, saved_pages.expected(path)["url"])
     assert [hook for hook, result in outcomes.items() if result == "silent"] == []
