@@ -14,17 +14,13 @@ _PYTHON = (VENV_PYTHON, "-m")
 _FAILED = ROOT / ".pytest_cache" / "v" / "cache" / "lastfailed"
 _IN_A_BROWSER, _MOST_TRIED_AGAIN = ("tests/e2e/", "tests/firefox/"), 3
 _Checks = dict[str, tuple[Path, tuple[str | Path, ...]]]
-_OF_SOURCE: _FAILED = ROOT / ".pytest_cache" / "v" / "cache" / "lastfailed"
-_IN_A_BROWSER, _MOST_TRIED_AGAIN = ("tests/e2e/", "tests/firefox/"), 3
-_Checks = {
+_OF_SOURCE: _Checks = {
     "mypy": (ROOT, (*_PYTHON, "mypy", "py", "build.py")),
     "ruff check": (ROOT, (*_PYTHON, "ruff", "check", ".")),
     "ruff format": (ROOT, (*_PYTHON, "ruff", "format", "--check", ".")),
     "import direction": (ROOT, (VENV_PYTHON.with_name(f"lint-imports{VENV_PYTHON.suffix}"), "--no-cache")),
 }
-_OF_BUILD: _FAILED = ROOT / ".pytest_cache" / "v" / "cache" / "lastfailed"
-_IN_A_BROWSER, _MOST_TRIED_AGAIN = ("tests/e2e/", "tests/firefox/"), 3
-_Checks = {
+_OF_BUILD: _Checks = {
     "web-ext lint": (ROOT, (*_PYTHON, "citelens_build.addon_lint")),
     "biome": (EXTENSION, ("npm", "run", "--silent", "lint")),
     "tsc": (EXTENSION, ("npm", "run", "--silent", "types")),
