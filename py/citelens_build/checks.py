@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -54,8 +55,9 @@ def _tests_pass(arguments: list[str]) -> bool:
     _FAILED.unlink(missing_ok=True)
     # Browser tests often wait, hence the extra worker. They lie together, so an idle worker takes some from a busy one.
     workers = ("-n", str(min((os.cpu_count() or 1) + 1, 4)), "--dist", "worksteal")
-    if succeeds(*_PYTHON, "pytest", "-q", *workers, *arguments):
-        return True
+    code = subprocess.run([*_PYTHON, "pytest", "-q", *workers, *arguments], cwd=ROOT, check=False).returncode
+    if code != 1:  # any other failure may have left tests out
+        return not code
     names = list(json.loads(_FAILED.read_bytes())) if _FAILED.exists() else []
     if not 0 < len(names) <= _MOST_TRIED_AGAIN or not all(name.startswith(_IN_A_BROWSER) for name in names):
         return False
