@@ -59,7 +59,7 @@ def test_the_library_takes_a_table_once_its_columns_are_confirmed_and_a_saved_pa
     assert imported(page, thread(GREEN).encode()) == "1 answer added."
 
 
-def test_an_edited_row_replaces_its_earlier_version_or_is_told_of(driver):
+def test_an_edited_row_replaces_its_earlier_version_or_is_asked_about(driver):
     def bring(word):
         rows = [["Prompt", "Engine", "Date", "Answer", "Sources"]]
         for number, engine in enumerate(("ChatGPT", "AI Overview", "Claude", "Claude")):
@@ -75,6 +75,10 @@ def test_an_edited_row_replaces_its_earlier_version_or_is_told_of(driver):
     expect(dialog.get_by_role("status")).to_have_text("4 answers added.")
     button(dialog, "Close").click()
     bring("Yes.")
-    expect(dialog.get_by_role("status")).to_contain_text("1 answer added, 1 corrected, 2 already here.Added as a")
+    expect(dialog.get_by_role("status")).to_contain_text("1 answer added, 1 corrected, 2 already here.Nearly")
     texts = [each["record"]["answers"][0]["text"][:11] for each in stored(driver)]
     assert (len(texts) - before, texts.count("Yes. Boat 0"), texts.count("Yse. Boat 0")) == (5, 1, 0)
+    expect(dialog.get_by_role("status")).to_contain_text("“Boat 1?”")
+    button(dialog, "Replace the earlier versions").click()
+    expect(dialog.get_by_role("status")).to_have_text("0 answers added, 2 corrected, 2 already here.")
+    assert not [each for each in stored(driver) if each["record"]["answers"][0]["text"].startswith("Yse.")]

@@ -107,12 +107,12 @@ export class Library {
   }
 
   /** After a table that had the `kept` observations and brought the `added` ones. Earlier versions go to the bin. */
-  async correct(kept: string[], added: string[]): Promise<Corrections | null> {
+  async correct(kept: string[], added: string[], confirmed: boolean): Promise<Corrections | null> {
     const corrections = await this.locked(async () => {
       const ids = await this.core.ask({ kind: "imports.suspects", kept, added }, payloadOf(await this.contents()));
       if (!ids.length) return null;
       const stored = `[${await this.database.observations(ids)}]`;
-      const found = await this.core.ask({ kind: "imports.corrections", kept: kept.length, added }, stored);
+      const found = await this.core.ask({ kind: "imports.corrections", kept: kept.length, added, confirmed }, stored);
       await this.write({ rows: found.rows });
       return found;
     });

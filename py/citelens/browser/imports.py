@@ -18,11 +18,12 @@ from citelens.readers.gaps import describe_gap
 from citelens.readers.intake import Html, read_records
 from citelens.readers.table_choices import QuestionError
 from citelens.record import times
-from citelens.text.plain import plural
 from citelens.views.table_form import TableForm, choices_in, form_of
 
 if TYPE_CHECKING:
     from citelens.library.rows import Row
+
+_QUOTED = 100  # characters
 
 
 class Arrivals(TypedDict):
@@ -80,19 +81,20 @@ def suspects(contents: Payload, *, kept: Sequence[str], added: Sequence[str]) ->
 
 
 @call("imports.corrections")
-def corrections(stored: Payload, *, kept: int, added: Sequence[str]) -> Corrections:
-    """A few edited rows take the place of their earlier versions."""
+def corrections(stored: Payload, *, kept: int, added: Sequence[str], confirmed: bool = False) -> Corrections:
+    """A few edited rows take the place of their earlier versions. Once the user has `confirmed` it, all do."""
     from citelens.library.rows import row_of
 
     found = {each.id: each for each in whole_in(json.loads(stored))}
     change = rewriting.change_by_table(facts.from_json(row_of(x).facts for x in found.values()), set(), set(added))
     pairs = rewriting.Rewriting(change, found.get).corrections()
     edits = [each for each in pairs if each.is_edit and each.old.record.origin.columns]
-    sure = [each for each in edits if each.is_surely_corrected() and len(edits) <= kept]
-    doubted = len(edits) - len(sure)
+    sure = [each for each in edits if confirmed or (each.is_surely_corrected() and len(edits) <= kept)]
+    doubted = [each.new.answer.prompt for each in edits if not confirmed and each not in sure]
+    example = f", such as the one to “{doubted[0][:_QUOTED]}”" if doubted and doubted[0] else ""
     remark = (
-        f"Added as a further run, though nearly the same as an earlier one: {plural(doubted, 'answer')}. "
-        "If you corrected the table, delete the earlier version under Answers."
+        f"Nearly the same as an earlier answer: {len(doubted):,}{example}. "
+        "A second run counts beside the first, but a correction should replace it."
     )
     return {
         "rows": [row_of(each.corrected(states_date=False)) for each in sure],

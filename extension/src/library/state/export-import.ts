@@ -18,7 +18,7 @@ export interface Imported {
   /** Why the library may not have all that the file was to hold. */
   warning: string | null;
   /** Of a table's edited rows: how many replaced their earlier versions, and what is doubtful. */
-  edits?: { corrected: number; remark: string | null };
+  edits?: { corrected: number; remark: string | null; confirm(): Promise<Imported> };
 }
 
 /** `progress` is told how much is done, from 0 to 1. */

@@ -43,10 +43,21 @@ export async function importFile(
     done += batch.length;
     progress(done / incoming.length);
   }
-  const edits = isTable && kept.length && added.length && (await library.correct(kept, added));
-  if (!edits) return imported;
-  imported.outcomes.added -= edits.replaced.length;
-  return { ...imported, edits: { corrected: edits.replaced.length, remark: edits.remark } };
+  const corrected = async (before: Imported, confirmed: boolean): Promise<Imported> => {
+    const found = await library.correct(kept, added, confirmed);
+    const count = found?.replaced.length ?? 0;
+    const after: Imported = {
+      ...before,
+      outcomes: { ...before.outcomes, added: before.outcomes.added - count },
+      edits: {
+        corrected: (before.edits?.corrected ?? 0) + count,
+        remark: found?.remark ?? null,
+        confirm: () => corrected(after, true),
+      },
+    };
+    return after;
+  };
+  return isTable && kept.length && added.length ? corrected(imported, false) : imported;
 }
 
 async function ofPage({ core }: Model, { text, url, capturedAt }: SavedPage): Promise<Arrivals> {

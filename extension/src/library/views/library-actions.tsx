@@ -72,11 +72,11 @@ function Import({ model, file, onClose }: { model: Model; file: File; onClose: (
   const [result, setResult] = useState<Imported | TableForm | string | null>(null);
   const [said, setSaid] = useState<Said | null>(null);
   const stopper = useMemo(() => new AbortController(), []);
-  useEffect(() => {
-    model
-      .holding(() => importFile(model, file, said, stopper.signal, setDone))
-      .then(setResult, (error) => setResult(reasonOf(error)));
-  }, [said]);
+  const show = (work: () => Promise<Imported | TableForm>) => {
+    setResult(null);
+    model.holding(work).then(setResult, (error) => setResult(reasonOf(error)));
+  };
+  useEffect(() => show(() => importFile(model, file, said, stopper.signal, setDone)), [said]);
   useEffect(() => () => stopper.abort(), []);
   if (result && typeof result === "object" && "kind" in result) {
     const say = (now: Said) => {
@@ -90,6 +90,7 @@ function Import({ model, file, onClose }: { model: Model; file: File; onClose: (
     );
   }
   const ended = typeof result === "string" ? "Could not import" : result?.warning ? "Imported part of" : "Imported";
+  const edits = typeof result === "string" ? null : result?.edits;
   const close = () => {
     if (result === null)
       model.say({ message: "The import was stopped. Import the file again to carry on.", failed: true });
@@ -102,6 +103,7 @@ function Import({ model, file, onClose }: { model: Model; file: File; onClose: (
         {typeof result === "string" ? <p class="caution">{result}</p> : result && <Outcome imported={result} />}
       </div>
       <div class="actions">
+        {edits?.remark && <Button onClick={() => show(edits.confirm)}>Replace the earlier versions</Button>}
         <Button onClick={result === null ? () => stopper.abort() : onClose}>
           {result === null ? "Stop" : "Close"}
         </Button>
