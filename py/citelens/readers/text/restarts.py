@@ -38,7 +38,7 @@ _DIVIDERS = (
 )
 _FEWEST_STEMS = 15
 # A border's points: enough to part the text, enough to doubt it, and too few between two borders to choose.
-_PARTS, _DOUBTS, _CLOSE = 13, 7, 3
+_PARTS, _DOUBTS, _CLOSE = 14, 7, 3
 
 
 class Restart(NamedTuple):
