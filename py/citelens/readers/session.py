@@ -177,6 +177,10 @@ class Session:
     def _read_searches(self, outer: Json, prompt: str) -> bool:
         if self.reader and self.reader.streamed and self.reader.reply.unfinished == CUT:
             return False
+        if any("." in str(key) for key in outer):
+            from citelens.readers.vendors.flattened import nested
+
+            outer = nested(outer)
         values = (child(outer, *path) for path in envelopes.PATHS)
         vendor, value = next(((each, value) for value in values for each in _vendors(value)), (None, outer))
         if vendor is None:

@@ -278,3 +278,43 @@ def test_real_replies_match_their_labels():
             "queries", []
         )
         assert len(record.organic) == len(expected.get("organic", ()))
+
+
+def flattened(value, prefix=""):
+    """As json_normalize does: lists stay whole."""
+    if not isinstance(value, dict):
+        return {prefix[1:]: value}
+    return {name: cell for key, each in value.items() for name, cell in flattened(each, f"{prefix}.{key}").items()}
+
+
+@pytest.mark.parametrize("name", VENDORS)
+def test_a_flattened_reply_reads_as_the_reply(name):
+    row, whole = flattened(VENDORS[name][1]), read(VENDORS[name][1])
+    for data in (as_csv([list(row), row.values()]), json.dumps([row])):
+        record = read(data)
+        assert (record.answers, record.organic, record.gaps) == (whole.answers, whole.organic, ())
+
+
+def test_flattened_rows_tell_no_overview_from_a_later_page():
+    rows = [flattened(each) for each in (VENDORS["serpapi"][1], serpapi(), serpapi({"start": 10.0}))]
+    headings = list(dict.fromkeys(key for row in rows for key in row))
+    record = read(as_csv([headings, *([row.get(key) for key in headings] for row in rows)]))
+    assert (len(record.answers), [each.reason for each in record.unanswered]) == (1, ["none_shown", "not_fetched"])
+
+
+@pytest.mark.parametrize(
+    "text", ["Log in to get answers based on saved chats.", "Please sign in to continue.", "Something went wrong."]
+)
+def test_a_sites_notice_is_no_answer(text):
+    google = organic_items({"type": "ai_overview", "markdown": text})
+    for reply in (bright_data(text), google, as_csv([["prompt", "answer"], [PROMPT, text]])):
+        record = read(reply)
+        assert (record.answers, [each.reason for each in record.unanswered]) == ((), ["failed"])
+        assert text in record.gaps[0].detail
+
+
+@pytest.mark.parametrize(
+    ("text", "doubts"), [("Log in to the ferry's site.", 1), ("Melde dich an, um fortzufahren.", 1), ("At nine.", 0)]
+)
+def test_what_may_be_a_notice_has_a_gap(text, doubts):
+    assert kinds(answer_of(bright_data(text))) == ["unknown_markup"] * doubts

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from citelens.readers.references import stable_id, tidy
 from citelens.readers.table_choices import Choices, Group, QuestionError, listed
-from citelens.readers.tables import dates, own_table
+from citelens.readers.tables import dates, own_table, reply_rows
 from citelens.readers.tables.columns import Layout, layouts_of, taken_in
 from citelens.readers.tables.engines import engine_named
 from citelens.readers.tables.headings import meanings, words_of
@@ -52,7 +52,7 @@ def in_memory(entries: Iterable[tuple[str, str]]) -> Iterable[Sequence[str]]:
 def parts_of(sheets: Sequence[Sheet], choices: Choices, grouper: Grouper = in_memory) -> Iterator[Part]:
     """Every question is asked before the first part is given."""
     tables = _tables(sheets, choices)
-    if choices.review and not all(table.is_own for table in tables):
+    if choices.review and any(table.has_choices for table in tables):
         headings = list(dict.fromkeys(heading for table in tables for heading in table.sheet.headings))
         review = QuestionError("Are these the right columns?", "", (), headings, _taken(tables, sheets))
         review.sheets = [sheet.name for sheet in sheets] * (len(sheets) > 1)
@@ -104,6 +104,7 @@ class _Table:
         self.sheet, self.taken = sheet, taken_in(layouts)
         self._layouts, self._named, self._speaker = layouts, named, speaker
         self.is_own = own_table.is_own(sheet.headings)
+        self.has_choices = bool(layouts) and not self.is_own
         self._known = set(sheet.headings)
         self._brand, self._count, self._status = (
             next((each for each in sheet.headings if pattern.fullmatch(words_of(each))), "")
@@ -259,6 +260,11 @@ def _table(sheet: Sheet, choices: Choices) -> _Table:
     if own_table.is_own(sheet.headings):
         return _Table(sheet, [Layout(own_table.columns_in(sheet.headings))], {})
     sample = list(islice(sheet.rows, SAMPLE))
+    if vendor := reply_rows.vendor_in(sheet.headings, sample):
+        rows = (reply_rows.as_reply(row, sheet.headings) for row in chain(sample, sheet.rows))
+        table = _Table(sheet._replace(rows=rows), [], {})
+        table.taken = {"answer": f"{vendor}'s reply"}
+        return table
     layouts = layouts_of(sheet.headings, sample, choices.columns, sheet.name)
     speaker = "" if "prompt" in layouts[0].columns else _speakers_column(sheet.headings, sample)
     return _Table(sheet._replace(rows=chain(sample, sheet.rows)), layouts, choices.columns, speaker)

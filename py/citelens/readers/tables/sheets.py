@@ -6,14 +6,12 @@ from datetime import date, time
 from itertools import chain, islice
 from typing import NamedTuple
 
-from citelens.readers.api.fields import parsed
 from citelens.readers.decoding import without_colours
 from citelens.readers.tables.headings import LIKELY, LONGEST, roles_in
 from citelens.record.errors import InputError
 
 MOST_TITLE_ROWS = 20
 MOST_COLUMNS = 2000
-_BRIGHT_DATA = ("prompt", "answer_text")
 
 Cell = str | list[object] | dict[str, object]
 
@@ -80,21 +78,7 @@ def sheet_of(grid: Iterable[Sequence[object]], name: str = "") -> Sheet | None:
     headings = _distinct([" ".join(str(each).split()) for each in written])
     rest = chain(first[at + 1 :], filled)
     rows = (_row(number, row, headings) for number, row in rest if row != written)
-    if {*_BRIGHT_DATA, "links_attached"} <= {*headings}:
-        return Sheet(list(_BRIGHT_DATA), map(_as_reply, rows), name)
     return Sheet(headings, rows, name)
-
-
-def _as_reply(row: Row) -> Row:
-    """Bright Data's download as a table holds its JSON, whose markers do not count in the order of its citations."""
-    lists = {key: parsed(str(cell)) for key, cell in row.cells.items() if str(cell).startswith(("[", "{"))}
-    reply = {
-        "links_attached": None,
-        "prompt": "",
-        **row.cells,
-        **{key: each for key, each in lists.items() if each is not None},
-    }
-    return row._replace(other=reply)
 
 
 def _is_fence(row: Sequence[Cell]) -> bool:

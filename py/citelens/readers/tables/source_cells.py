@@ -69,7 +69,7 @@ def _of_text(cell: str, depth: int) -> list[Listed]:
         return []
     if _PLAIN_ADDRESSES.fullmatch(cell) and all(map(urls.split, plain := _PLAIN_ADDRESS.findall(cell))):
         return [Listed(reference(each)) for each in plain]
-    if _OPENS_LIST.match(cell) and (value := _literal(cell)) is not None:
+    if _OPENS_LIST.match(cell) and (value := literal(cell)) is not None:
         return sources_in(value, depth + 1)
     if cell[0] + cell[-1] in ("[]", "{}") and (cell[1:].startswith("http") or _hosts(cell[1:-1])) and "](" not in cell:
         cell = cell[1:-1]
@@ -112,7 +112,7 @@ def _with_empty_items(cell: str) -> list[str] | None:
     return items if all(is_blank(x) or (sites.as_host(x) and x.lower() not in linked) for x in others) else None
 
 
-def _literal(cell: str) -> object:
+def literal(cell: str) -> object:
     with suppress(ValueError, RecursionError):
         return json.loads(cell, strict=False)
     with suppress(ValueError, RecursionError):  # PostgreSQL's array

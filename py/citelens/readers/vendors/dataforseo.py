@@ -78,7 +78,7 @@ def _result(engine: str, asked: Json, result: Json) -> Search:
     if engine in (OVERVIEW, AI_MODE, "copilot"):
         search.organic = [source(each) for each in elements if each.get("type") == "organic"]
         overview = next((each for each in elements if each.get("type") == "ai_overview"), None)
-        if overview and search.answered(_overview(overview), overview).drafts:
+        if overview and (search.answered(_overview(overview), overview).drafts or search.reason == "failed"):
             return search
         if overview or "ai_overview" in strings(result, "item_types"):
             return search.not_fetched("there was one, which takes an advanced request with load_async_ai_overview")

@@ -11,12 +11,14 @@ from citelens.readers.draft import Draft, make_record
 from citelens.readers.pages.google_cards import source_address
 from citelens.readers.references import Reference, tidy
 from citelens.readers.text import engines
+from citelens.readers.text.errors import is_error_message, may_be_notice
 from citelens.record import TYPED_FORMS, Gap, OrganicResult, Origin, Record, Unanswered
 from citelens.record.kinds import NoAnswerReason
 
 OVERVIEW, AI_MODE = "google-ai-overview", "google-ai-mode"
 _NO_ANSWER = "The vendor reports neither an answer that Citelens can read, nor that none was shown."
 _UNMARKED = "The vendor lists sources, but not which of them the answer cites, so none counts as cited."
+_MAYBE_NOTICE = "This may be no answer, but a notice of the site, such as to sign in."
 
 
 @dataclass
@@ -36,16 +38,20 @@ class Search:
         """`marks_cited` says that the vendor tells which sources are cited, so that it can also say "none"."""
         if not (draft.text.strip() or draft.places or draft.listed):
             return self
+        is_cited = any(place.form not in TYPED_FORMS for place in draft.places)
+        if not (is_cited or draft.listed) and is_error_message(draft.text.strip()):
+            return self.failed(draft.text[:200])
         draft.engine, draft.markup, draft.answered_at = self.engine, self.markup, self.asked_at
         draft.prompt, draft.model = draft.prompt or self.prompt, self.model
         census = Census()
         census.count(read_from)
-        is_cited = any(place.form not in TYPED_FORMS for place in draft.places)
         if draft.listed and not (is_cited or marks_cited or draft.gaps):
             draft.gaps.append(Gap(kind="unplaced_citation", detail=_UNMARKED))
         if not draft.text.strip():
             draft.gaps.append(Gap(kind="unknown_markup", detail="The vendor gives sources, but no text."))
         draft.gaps += filter(None, [census.gap([draft])])
+        if not is_cited and may_be_notice(draft.text.strip()):
+            draft.gaps.append(Gap(kind="unknown_markup", detail=_MAYBE_NOTICE))
         self.drafts.append(draft)
         self.gap = None
         return self
