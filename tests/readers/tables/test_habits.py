@@ -359,6 +359,8 @@ def test_questions_with_a_link_each_are_asked_about(headings):
     [
         [["Question", "AI response"], ["When?", "Twice."]],
         [["Question", "Answer", "Engine"], ["When?", "Twice.", "Phind"]],
+        [["Question", "Answer", "Model"], ["When?", "Twice.", "meta-llama/Llama-3.1-8B"]],
+        [["Question", "Answer", "Is AI"], ["When?", "Twice.", "yes"]],
         [["Question", "Answer", "Sources"], ["When?", "Twice.", ""]],
         [["Question", "Answer"], ["Why?", "Tides."], ["When?", f"Twice [1].\n\n[1] {FERRY}"]],
         [["Question", "Answer"], ["When?", f"Twice. ([Ferry]({FERRY}))"]],
@@ -444,9 +446,28 @@ def test_half_a_character_in_a_faulty_row_does_not_stop_the_record_being_saved()
         ([["prompt", "response", "Top 3 sources"], ["When?", f"See {TIDES}", FERRY]], "sources"),
         ([["Student", "Prompt", "Response"], ["Ann", "Describe a ferry", "It is big."]], "answer"),
         ([["Make", "Model", "Question", "Answer"], ["Skua", "S2", "Is it loud?", f"No: {FERRY}"]], "answer"),
+        ([["Question", "Answer", "Engine"], ["Which oil?", "Use a thin one.", "1.5 TSI"]], "answer"),
+        ([["Question", "Answer", "Model"], ["Is it loud?", "It hums.", "WAT28"]], "answer"),
+        ([["Prompt", "Answer", "Is AI"], ["Why?", "Tides.", "yes"], ["How?", "The moon.", "no"]], "answer"),
+        ([["Question", "Answer", "AI score"], ["Why?", "Tides, I think.", "0.3"]], "answer"),
+        ([["Question", "Answer", "References"], ["When?", "It sails twice.", f"{FERRY} {TIDES}"]], "answer"),
         ([["Question", "Answer"], ["How?", f"Use x[1] or `rows[2]`, as at {FERRY}"]], "answer"),
     ],
-    ids=["brands", "own site", "right answer", "pictures", "sources left out", "essays", "goods", "code"],
+    ids=[
+        "brands",
+        "own site",
+        "right answer",
+        "pictures",
+        "sources left out",
+        "essays",
+        "goods",
+        "cars",
+        "washers",
+        "by both",
+        "detector",
+        "references",
+        "code",
+    ],
 )
 def test_a_column_can_hold_something_other_than_its_heading_suggests(table, role):
     with pytest.raises(citelens.InputError, match=f"--column {role}="):

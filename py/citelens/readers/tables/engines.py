@@ -21,6 +21,11 @@ NAMES = {
     "kimi": r"kimi",
     "doubao": r"doubao",
 }
+# These show an AI as well, and keep the table's name for them.
+_OTHER_AI = re.compile(
+    r"\b(?:ai|llm|\w*gpt|phind|llama|gemma|mixtral|command ?[ra]|cohere|phi|glm|ernie|wenxin|yuanbao|hunyuan|minimax"
+    r"|poe|kagi|exa|tavily|linkup|felo|genspark|manus|rufus|duckassist|brave|notebooklm|vicuna|olmo|nemotron)(?![a-z])"
+)
 _NAME = re.compile(f"(?:{'|'.join(f'({name})' for name in NAMES.values())})(?![a-z])")
 
 
@@ -31,6 +36,10 @@ def engine_named(name: str) -> str | None:
         if found := _NAME.match(" ".join(re.findall(r"[^\W_]+", part[:100].lower()))):
             return list(NAMES)[(found.lastindex or 1) - 1]
     return None
+
+
+def is_ai(name: str) -> bool:
+    return bool(engine_named(name) or _OTHER_AI.search(name[:100].lower().replace("_", " ")))
 
 
 def engine_of(name: str, model: str) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from citelens.readers.table_choices import listed
 from citelens.readers.tables import dates
-from citelens.readers.tables.engines import engine_named
+from citelens.readers.tables.engines import engine_named, is_ai
 from citelens.readers.tables.headings import LONGEST, LOOSE, SURE, Meaning, engine_in, meanings, words_of
 from citelens.readers.tables.sample import Sample, is_own_address
 from citelens.readers.tables.source_cells import has_address, sources_in
@@ -23,6 +23,11 @@ _OF_PEOPLE = re.compile(
     r"\b(?:(?:up|down)?votes|ups|author|user ?name|subreddit|forum|accepted|(?:answered|posted|written) by|tickets?"
     r"|respondent|faqs?|paa|people also ask|related questions?|featured snippets?|answer box)\b"
 )
+_OF_AUTHORSHIP = re.compile(
+    r"(?:(?:is|was|by|used?|uses|written by) )?(?:ai|llm)"
+    r"(?: (?:generated|written|assisted|used|detected|flag|label|score|probability))?"
+)
+_OF_BIBLIOGRAPHY = re.compile(r"(?:references?|refs?|参考文献)(?: .*)?")
 _OF_PUPILS = re.compile(r"^(?:student|pupil|candidate|essay|story)(?: id| name| text)?$")  # who get prompts too
 _OF_GOODS = re.compile(r"\b(?:brand|make|manufacturer|product|sku|asin)\b")
 _OF_RIGHT_ANSWERS = re.compile(r"\b(?:ground truth|gold|(?:expected|correct|reference) answer)\b")
@@ -108,7 +113,13 @@ def _check_rankings(sample: Sample) -> None:
 def _check_author(sample: Sample) -> None:
     """Surveys, forums, help desks and Google's "People also ask" have questions, answers and links too."""
     taken = sample.taken
-    if sample.named or _has_maker(sample) or (_names_ai(sample) and not _has_heading(sample, _OF_PUPILS)):
+    if sample.named or _has_maker(sample):
+        return
+    for heading in _authorship(sample) if "answer" in taken else ():
+        if any(flag(cell) is False or words(cell).lower() == "human" for cell in sample.cells(heading, every=True)):
+            question = f"Does “{taken['answer'][0]}” hold an AI's answers? “{heading}” says that not all are."
+            raise sample.question("answer", question)
+    if _names_ai(sample) and not _has_heading(sample, _OF_PUPILS):
         return
     texts = [words(cell) for each in taken.get("answer", ()) for cell in sample.cells(each, every=True)]
     marked = sum(bool(_CITES_AS_AI.search(_CODE.sub("", each[:_WEIGHED]))) for each in texts)
@@ -121,6 +132,12 @@ def _check_author(sample: Sample) -> None:
     raise sample.question("sources", f"Does “{sources[0]}” hold what an AI's answers cited? No engine is named.")
 
 
+def _authorship(sample: Sample) -> list[str]:
+    """Columns such as "Is AI", unless they say yes in every row."""
+    found = (each for each in sample.free() if _OF_AUTHORSHIP.fullmatch(words_of(each[:LONGEST])))
+    return [each for each in found if not all(flag(x) or is_ai(words(x)) for x in sample.cells(each, every=True))]
+
+
 def _has_heading(sample: Sample, pattern: re.Pattern[str]) -> bool:
     return any(pattern.search(words_of(each[:LONGEST])) for each in (*sample.headings, sample.name))
 
@@ -131,17 +148,15 @@ def _has_maker(sample: Sample) -> bool:
     kinds = (cell for each in taken.get("cited", ()) for cell in sample.cells(each))  # such as "AI overview"
     if any(map(engine_named, makers)) or any(engine_named(words(cell)) for cell in kinds):
         return True
-    # Cars have engines and models too, and Google's results are not all an AI's.
-    is_asked = "prompt" in taken or "answer" not in taken or Meaning("answer", SURE) in meanings(taken["answer"][0])
-    if _has_heading(sample, _OF_GOODS):
-        return False
-    return is_asked and not all(_SEARCH_ENGINE.match(words_of(each)) for each in makers)
+    return any(map(is_ai, makers)) and not _has_heading(sample, _OF_GOODS)  # cars have engines and models too
 
 
 def _lists_sources(sample: Sample, texts: Sequence[str]) -> bool:
-    """Whether answers have lists of sources. A snippet has one page, and a quiz's answer is no sentence."""
+    """Whether answers have lists of sources. A snippet has one page, a quiz no sentence, and a person "References"."""
     columns = sample.taken.get("sources") or sample.taken.get("site") or []
     if not columns or 2 * sum(len(each) < 40 and each[-1:].isalnum() for each in texts) > len(texts):
+        return False
+    if texts and _OF_BIBLIOGRAPHY.fullmatch(words_of(columns[0])):
         return False
     is_headed = sample.ranks.get("sources", sample.ranks.get("site")) == SURE
     if is_headed and (len(columns) > 1 or _IS_PLURAL.search(words_of(columns[0]))):
@@ -157,7 +172,8 @@ def _lists_sources(sample: Sample, texts: Sequence[str]) -> bool:
 
 def _names_ai(sample: Sample) -> bool:
     """A heading that is a question, such as "Which AI do you use?", is a survey's."""
-    names = (each for each in (*sample.headings, sample.name) if not _is_question(each))
+    doubtful = _authorship(sample)
+    names = (each for each in (*sample.headings, sample.name) if not _is_question(each) and each not in doubtful)
     parts = (
         each for role in ("answer", "sources", "site", "cited", "retrieved") for each in sample.taken.get(role, ())
     )
