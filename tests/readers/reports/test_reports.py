@@ -129,8 +129,9 @@ def test_a_raised_range_and_a_doubtful_power(words, raised, more, doubts):
         (2, [Run("1", style="raised"), Run("Check this with Ann.")], 0, ["uncertain_marker"]),
         (2, [Run("It is dated by "), Run("2", style="raised"), Run("H and salt.")], 0, []),
         (99, [Run("Write to "), Run("us", "https://example.edu/")], 1, ["unknown_markup"]),
+        (0, [Run("Prepared by "), Run("us", "https://example.edu/")], 1, ["unknown_markup"]),
     ],
-    ids=["a footnote", "an isotope", "an afterword"],
+    ids=["a footnote", "an isotope", "an afterword", "a cover"],
 )
 def test_what_an_editor_adds(at, runs, more, kinds):
     written = lines("gemini")
@@ -210,3 +211,16 @@ REAL = [
 @pytest.mark.parametrize("path", sorted(each for each in REAL if each.suffix != ".json"), ids=lambda path: path.name)
 def test_real_files(path):
     assert faults(citelens.read(path).to_dict(), labels(path)) == []
+
+
+@pytest.mark.parametrize("width", [200, 240])
+def test_a_pdf_in_two_columns_says_so(width):
+    written = lines("gemini", SAMPLE * 2)
+    left, right = (PdfWriter(clone_from=io.BytesIO(pdf(part, width=width))) for part in (written[1:4], written[4:7]))
+    page = left.pages[0]
+    page.mediabox.right = 700
+    page.merge_translated_page(right.pages[0], width + 30, 0)
+    left.append(io.BytesIO(pdf(written[7:])))
+    left.write(file := io.BytesIO())
+    (answer,) = citelens.read(file.getvalue()).answers
+    assert (answer.engine, sum("set in columns" in (gap.detail or "") for gap in answer.gaps)) == ("gemini", 1)

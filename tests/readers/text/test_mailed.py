@@ -263,3 +263,20 @@ def test_a_senders_own_links_are_left_out_or_doubted(around, is_known):
     for data in (mail(text).as_bytes(), f"From: Ann\nSent: 4 May 2026 10:12\nTo: Bo\n\n{text}"):
         (answer,) = citelens.read(data).answers
         assert (shown(answer) == READ, [gap.kind for gap in answer.gaps]) == (is_known, ["copied"] * (not is_known))
+
+
+@pytest.mark.parametrize(
+    ("again", "doubts"),
+    [
+        (f"Here it is again:\n\n{TEXT}", [0]),
+        ("The ferry sails twice a day.[1]", [0]),
+        (TEXT.replace("twice", "once"), [0, 1]),
+    ],
+    ids=["under a note", "in part", "edited"],
+)
+def test_an_answer_that_a_reply_repeats_counts_once(again, doubts):
+    quoted = textwrap.indent(TEXT + LIST, "> ", lambda line: True)
+    text = f"{again}{LIST}\n\nOn Mon, 4 May 2026 at 10:12, Ann <ann@mail.example> wrote:\n{quoted}\n"
+    for data in (text, mail(text).as_bytes()):
+        answers = citelens.read(data).answers
+        assert (shown(answers[-1]), [len(each.gaps) for each in answers]) == (READ, doubts)

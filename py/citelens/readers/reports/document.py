@@ -43,6 +43,7 @@ class Document:
     margins: Sequence[str] = ()  # its headers and footers
     notes: dict[str, list[Run]] = field(default_factory=dict)
     loose_links: Sequence[str] = ()  # those that cover no text
+    has_columns: bool = False  # of running text, which its blocks have as a table's cells
 
     def runs(self) -> Iterator[Run]:
         for block in self.blocks:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from citelens.readers.reports.document import Block, Document, Run, without_start, words_of
 from citelens.readers.reports.pdf_annotations import with_links
 from citelens.readers.reports.pdf_file import TooLargeError, opened_pdf
-from citelens.readers.reports.pdf_layout import Cell, Measures, Row, measure, rows_of
+from citelens.readers.reports.pdf_layout import Cell, Measures, Row, has_columns, measure, rows_of
 from citelens.readers.reports.pdf_lines import LABEL, Line, lines_of, without_margins
 from citelens.readers.reports.pdf_text import PageText, Piece, Typeface
 from citelens.record.errors import InputError
@@ -44,14 +44,16 @@ def pdf_document(data: bytes) -> Document:
     pages, margins = without_margins(pages, heights)
     _refuse_unreadable("".join(line.text for lines in pages for line in lines), pictured)
     measures = measure(pages)
+    rows = list(rows_of(pages, measures))
     return Document(
         "PDF",
-        list(_Blocks(pages, measures)),
+        list(_Blocks(pages, rows, measures)),
         title=about.get("/Title"),
         makers=[about.get(key, "") for key in ("/Author", "/Creator", "/Producer")],
         fonts=[face.name for face in faces.values()],
         margins=margins,
         loose_links=loose,
+        has_columns=has_columns(rows),
     )
 
 
@@ -74,8 +76,8 @@ def _refuse_unreadable(text: str, pictured: int) -> None:
 
 
 class _Blocks:
-    def __init__(self, pages: Sequence[Sequence[Line]], measures: Measures) -> None:
-        self._rows = list(rows_of(pages, measures))
+    def __init__(self, pages: Sequence[Sequence[Line]], rows: Sequence[Row], measures: Measures) -> None:
+        self._rows = rows
         self._body = measures.size
         lines = [line for lines in pages for line in lines]
         self._headings = sorted({round(line.size) for line in lines if line.size > _LARGE * self._body}, reverse=True)

@@ -14,6 +14,7 @@ Row = list[Cell]  # a paragraph is a row of one cell
 _CLOSES = re.compile(r"(?:[.!?:。！？：][\"”’)」]?|⁂)$")
 _FIRST_WORD = re.compile(r"[!-\u2e7f\uac00-\ud7af]*+")
 _MOST_OPEN = 40  # cells that a line may be under
+_TALL, _WIDE = 3, 25  # lines and letters of a column of text, at least
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,23 @@ def rows_of(pages: Sequence[Sequence[Line]], measures: Measures) -> Iterator[Row
                 rows.append(row)
     for row in rows:
         yield from [row] if len(row) > 1 else ([lines] for lines in _paragraphs(row[0], measures))
+
+
+def has_columns(rows: Sequence[Row]) -> bool:
+    """Whether running text stands side by side. A table opens with short headings, and is drawn row by row."""
+    for above, row in pairwise([[], *rows]):
+        if len(row) > 1 and len(above) > 1:
+            first, last = row[0][0], above[-1][0]
+            is_drawn_down = first.page == last.page and above[0][0].rank < first.rank < last.rank
+            if is_drawn_down and _is_running(row[0]) and _is_running(above[-1]):
+                return True
+        elif sum(len(cell) >= _TALL and _is_running(cell) for cell in row) > 1:
+            return True
+    return False
+
+
+def _is_running(cell: Cell) -> bool:
+    return any(len(line.text) >= _WIDE for line in cell)
 
 
 def _below(headers: Sequence[Row], lines: Sequence[Line]) -> Sequence[Line]:

@@ -63,11 +63,34 @@ def _record(document: Document, given: Given, markup: str) -> Record:
     if engine == "unknown" or marks.engine_in_margin(document):
         detail = f"The {document.noun} is no export that Citelens knows. Text and links around the answer count too."
         drafts[0].gaps.append(Gap(kind="unknown_markup", detail=detail))
-    elif lists and _has_afterword(document.blocks[lists[-1].end :]):
-        detail = f"The {document.noun} has links below its source list. They count, but may have been added later."
-        drafts[-1].gaps.append(Gap(kind="unknown_markup", detail=detail))
+    else:
+        _tell_additions(document, lists, drafts)
+    if document.has_columns:
+        detail = (
+            "The PDF seems to be set in columns, which were read as a table. Sentences may be cut or out of order, "
+            "and markers on the wrong claim. Use the engine's own export, or the Word file."
+        )
+        for draft in drafts:
+            draft.gaps.append(Gap(kind="unknown_markup", detail=detail))
     origin = Origin(kind="text", url=given.url, title=tidy(document.title), captured_at=given.captured_at)
     return make_record(origin, drafts)
+
+
+def _tell_additions(document: Document, lists: Sequence[Listing], drafts: Sequence[Draft]) -> None:
+    """Whoever passes a report on can put pages around it."""
+    if _has_cover(drafts[0]):
+        detail = f"The {document.noun} has links above its first marker. They count, but may be a cover page's."
+        drafts[0].gaps.append(Gap(kind="unknown_markup", detail=detail))
+    if lists and _has_afterword(document.blocks[lists[-1].end :]):
+        detail = f"The {document.noun} has links below its source list. They count, but may have been added later."
+        drafts[-1].gaps.append(Gap(kind="unknown_markup", detail=detail))
+
+
+def _has_cover(draft: Draft) -> bool:
+    """With links of its own, in a paragraph above the first that has a marker."""
+    first = min((place.at for place in draft.places if place.form not in TYPED_FORMS), default=0)
+    start = draft.text.rfind("\n\n", 0, first)
+    return any(place.at <= start for place in draft.places)
 
 
 def _has_afterword(blocks: Sequence[Block]) -> bool:

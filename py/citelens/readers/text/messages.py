@@ -1,7 +1,7 @@
 """A mail's text as its messages, without what mail programs put around them: headers, quote marks and signatures."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from citelens.readers.text.verbatim import masked, verbatim_spans
@@ -38,6 +38,7 @@ _SIGNATURE = re.compile(
 _DEEPEST = 10  # replies within replies
 _ONLY_LINKS = Gap(kind="copied", detail="The message has links but no markers, so some may be its sender's own.")
 _OUTER_LINKS = Gap(kind="copied", detail="Links above or below all the markers count, but may be the sender's own.")
+_REPEATED = Gap(kind="copied", detail="Another message cites alike, so this may be the same answer, edited.")
 _LEFT_OUT = Gap(kind="copied", detail="A message with links but no markers was taken for a note, and left out.")
 
 
@@ -62,10 +63,35 @@ def without_notes(found: Iterable[Answer]) -> tuple[tuple[Answer, ...], tuple[Ga
     every = {(answer.text, answer.sources): answer for answer in reversed(list(found))}
     cited = [answer for answer in reversed(every.values()) if answer.sources or answer.gaps]
     if marked := tuple(filter(_is_marked, cited)):
-        return tuple(map(with_doubt, marked)), (_LEFT_OUT,) * (len(marked) < len(cited))
+        return tuple(map(with_doubt, _once_each(marked))), (_LEFT_OUT,) * (len(marked) < len(cited))
     return tuple(
         replace(each, gaps=(*(gap for gap in each.gaps if gap != _ONLY_LINKS), _ONLY_LINKS)) for each in cited
     ), ()
+
+
+def _once_each(answers: Sequence[Answer]) -> list[Answer]:
+    """A copy can have a note above it, other line breaks, or only some of the sentences. The fullest one stays."""
+    cited = [_cited(answer) for answer in answers]
+    seen: set[tuple[str, str]] = set()
+    lists: set[frozenset[str]] = set()
+    kept: dict[int, Answer] = {}
+    for index in sorted(range(len(answers)), key=lambda n: (-len(cited[n]), len(answers[n].text))):
+        answer, pairs = answers[index], cited[index]
+        sources = frozenset(source for _, source in pairs)
+        if not (pairs and pairs <= seen):
+            is_alike = pairs & seen or (len(sources) > 1 and sources in lists)
+            is_untold = is_alike and _REPEATED not in answer.gaps
+            kept[index] = replace(answer, gaps=(*answer.gaps, _REPEATED)) if is_untold else answer
+        seen |= pairs
+        lists.add(sources)
+    return [kept[index] for index in sorted(kept)]
+
+
+def _cited(answer: Answer) -> set[tuple[str, str]]:
+    """Each claim's words, with its source."""
+    claims = {each.id: " ".join(answer.text[each.start : each.end].split()) for each in answer.claims}
+    marks = (each for each in answer.citations if each.form not in TYPED_FORMS)
+    return {(claims.get(each.claim or "", answer.id), each.source) for each in marks}
 
 
 def with_doubt(answer: Answer) -> Answer:
