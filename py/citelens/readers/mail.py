@@ -9,7 +9,7 @@ from email.message import Message
 from typing import Any, NamedTuple
 
 from citelens.readers import copied
-from citelens.readers.decoding import decode
+from citelens.readers.decoding import decode, without_colours
 from citelens.readers.draft import make_record
 from citelens.readers.given import Given
 from citelens.readers.references import tidy
@@ -100,7 +100,7 @@ def _take(part: Message, contents: _Contents) -> None:
     elif kind == "text/html":
         contents.pages.append(decode(content, part.get_content_charset()))
     elif kind == "text/plain":
-        text = decode(content, part.get_content_charset()).replace("\r\n", "\n")
+        text = without_colours(decode(content, part.get_content_charset())).replace("\r\n", "\n")
         if str(part.get_param("format")).lower() == "flowed":
             text = "".join(_unflowed(text, drops_space=str(part.get_param("delsp")).lower() == "yes"))
         contents.texts.append(text)

@@ -280,3 +280,7 @@ def test_an_answer_that_a_reply_repeats_counts_once(again, doubts):
     for data in (text, mail(text).as_bytes()):
         answers = citelens.read(data).answers
         assert (shown(answers[-1]), [len(each.gaps) for each in answers]) == (READ, doubts)
+
+
+def test_a_terminals_colours_are_no_part_of_a_mail():
+    assert shown(citelens.read(mail(f"\x1b[32m{TEXT}\x1b[0m{LIST}").as_bytes()).answers[0]) == READ

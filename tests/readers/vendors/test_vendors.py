@@ -318,3 +318,9 @@ def test_a_sites_notice_is_no_answer(text):
 )
 def test_what_may_be_a_notice_has_a_gap(text, doubts):
     assert kinds(answer_of(bright_data(text))) == ["unknown_markup"] * doubts
+
+
+def test_a_flattened_reply_under_other_headings_is_asked_about():
+    row = flattened(VENDORS["serpapi"][1])
+    with pytest.raises(InputError, match="is part of a reply"):
+        read(as_csv([[key.title() for key in row], row.values()]))

@@ -46,6 +46,7 @@ _OF_TOTALS = re.compile(
 )
 _OF_CITING = re.compile(r"\b(?:cited|citations?|sources?|domains|references)\b")
 _ANSWERS_ADDRESS = re.compile(r"(?:answer|response|ai|chatbot) (?:url|link)s?")
+_OF_BLOCKS = re.compile(r"\b(?:blocks|texts|choices|messages|candidates)$")
 _OF_AN_ANSWER = ("id", "prompt", "engine", "model", "run", "answer")
 
 
@@ -202,6 +203,10 @@ def _check_unused(sample: Sample) -> None:
         is_answers = Meaning("answer", SURE) in meanings(heading)
         if is_answers and any(isinstance(cell, list) for cell in sample.cells(heading)):
             raise sample.question("answer", f"“{heading}” holds lists. Does a column hold one answer a row?")
+        # What is left of a flattened reply whose keys were renamed. Only its text says which sources are cited.
+        if _OF_BLOCKS.search(words_of(heading)) and any(str(cell).startswith("[{") for cell in sample.cells(heading)):
+            question = f"“{heading}” is part of a reply: give that as JSON. Or does a column hold what it cited?"
+            raise sample.question("sources", question)
     if "sources" in taken:
         # An audit can list the right source beside the one that the answer gave.
         rivals = [each for each in free if _ANSWERS_ADDRESS.fullmatch(words_of(each)) and _holds_links(sample, each)]
