@@ -118,7 +118,7 @@ def test_labels_delete_undo_and_delete_all(filled):
     assert filled("library", "undo") == "1 answer restored.\n"
     assert sorted(filled("library", "export").splitlines()) == sorted(before.splitlines())
     filled("library", "delete", oolong)
-    assert filled("add", "in.jsonl", "--project", "Tea").startswith("1 answer added")
+    assert "1 stayed deleted" in filled("add", "in.jsonl", "--project", "Tea")
     filled("library", "delete", "--all", given="n\n", code=1)
     filled("library", "delete", "--all", "--yes")
     assert (report(filled)["answers"], b"Oolong" in Path("answers.db").read_bytes()) == (0, False)

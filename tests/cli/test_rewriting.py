@@ -1,6 +1,7 @@
 """A file that has changed since it was added is a new run, a correction or more of the same; in doubt, `add` asks."""
 
 import json
+import os
 import random
 from collections import Counter
 from pathlib import Path
@@ -247,3 +248,97 @@ def test_an_interrupted_run_leaves_the_correction_to_the_next(cli, monkeypatch):
         add(cli, FIRST, code=130)
     add(cli, FIRST)
     assert cells(cli) == cells_of(rows)
+
+
+def projects(cli):
+    return Counter((name, each["observed_at"][:10]) for each in stored(cli) for name in each["projects"])
+
+
+def test_a_grown_copy_of_overviews_adds_only_its_new_rows(cli):
+    for week, day in enumerate((FIRST, SECOND, THIRD)):
+        save([overview(n, run) for run in range(week + 1) for n in range(3)], name=f"in/runs ({week}).csv")
+        assert cli("add", "in", "--captured-at", day).startswith("3 answers added")
+    assert days(cli) == {FIRST: 3, SECOND: 3, THIRD: 3}
+
+
+def test_a_weeks_file_with_a_prompt_more_is_no_copy_of_the_last(cli):
+    for week, day in enumerate((FIRST, SECOND)):
+        save([overview(n, week * (n == 0)) for n in range(5 + week)], name=f"in/{week}.csv")
+        cli("add", "in", "--captured-at", day)
+    assert days(cli) == {FIRST: 5, SECOND: 6}
+
+
+def test_the_later_of_two_versions_stands_whatever_their_names(cli):
+    save(rows := [row(n) for n in range(4)], name="in/runs.csv")
+    save(rows, name="old.csv")
+    os.utime("old.csv", (1e9, 1e9))
+    save(rows := [*rows[:3], rows[3] | EDITS["a word"](rows[3])], name="in/runs (1).csv")
+    cli("add", "in", "--captured-at", FIRST)
+    cli("add", "old.csv", "--captured-at", FIRST)
+    assert cells(cli) == cells_of(rows)
+    save([row(n) for n in range(4)], name="in/runs.csv")
+    os.utime("in/runs.csv", (1e9, 1e9))
+    cli("add", "in/runs (1).csv", "--captured-at", FIRST, "-l", "other.db")
+    cli("add", "in/runs.csv", "--captured-at", FIRST, "-l", "other.db", code=1)
+
+
+def test_a_new_run_leaves_the_labels_of_the_last_alone(cli):
+    for week, (day, client) in enumerate(((FIRST, "Ann"), (SECOND, "Bo"))):
+        save([overview(n, week * n) for n in range(4)])
+        add(cli, day, "--project", client)
+    assert projects(cli) == {("Ann", FIRST): 4, ("Bo", SECOND): 4}
+
+
+def test_rows_that_were_asked_about_are_labelled_only_once_that_is_settled(cli):
+    for week, client in enumerate(("Ann", "Bo")):
+        save([row(n, week * (n == 2)) for n in range(4)])
+        add(cli, FIRST, "--project", client, code=week)
+    assert projects(cli) == {("Ann", FIRST): 4}
+    add(cli, FIRST, "--project", "Bo", "--rewritten", "continued")
+    assert projects(cli) == {("Ann", FIRST): 4, ("Bo", FIRST): 4}
+
+
+def test_one_clients_table_corrects_nothing_of_anothers(cli):
+    save(rows := [row(n, Sources="https://tea.example/ https://pot.example/") for n in range(4)])
+    add(cli, FIRST, "--project", "Ann")
+    own = [rows[2] | EDITS["a source fewer"](rows[2]), row(3, 1)]
+    save([*rows[:2], *own], name="bo.csv")
+    cli("add", "bo.csv", "--captured-at", FIRST, "--project", "Bo")
+    assert cells(cli) == cells_of([*rows, *own])
+
+
+def test_undoing_a_correction_takes_the_later_version_out(cli):
+    save(first := [row(n) for n in range(4)])
+    add(cli, FIRST)
+    rows = first
+    for _ in range(2):
+        save(rows := [*rows[:3], rows[3] | EDITS["a word"](rows[3])])
+        add(cli, FIRST)
+    cli("library", "undo", cli("library", "bin", "-f", "ids").split()[-1])
+    assert cells(cli) == cells_of(first)
+    add(cli, SECOND)
+    assert cells(cli) == cells_of(first)
+
+
+def test_a_deleted_row_stays_so_when_its_table_grows(cli):
+    save(rows := [row(n) for n in range(3)])
+    add(cli, FIRST)
+    cli("library", "delete", stored(cli)[0]["id"])
+    save([*rows, row(3)])
+    assert "1 stayed deleted" in add(cli, SECOND)
+    assert days(cli) == {FIRST: 2, SECOND: 1}
+
+
+def test_a_dated_table_that_gains_an_engine_column_does_not_count_twice(cli):
+    save(rows := [row(n, Date=FIRST) for n in range(3)], without=["Engine"])
+    add(cli, None)
+    save(rows)
+    add(cli, None, code=1)
+    assert "3 corrected. The library holds 3." in add(cli, None, "--rewritten", "corrected")
+
+
+def test_corrected_for_a_folder_bins_no_clear_run(cli):
+    for week, day in enumerate((FIRST, SECOND)):
+        save([row(n, week) for n in range(3)], name="in/runs.csv")
+        cli("add", "in", "--captured-at", day, "--rewritten", "corrected")
+    assert days(cli) == {FIRST: 3, SECOND: 3}

@@ -19,6 +19,7 @@ from citelens.text.plain import well_formed
 
 FORMAT = "citelens-observation/1"
 LONGEST_LABEL = 100
+VERSIONS = "first_version"  # an extra field: the id that a corrected answer had at first
 _TWIN = re.compile(r"(a-[0-9a-f]{16})-([0-9]{1,9})")
 
 

@@ -14,6 +14,7 @@ from citelens.text.plain import letters
 
 _SAMPLE = 200  # answers that are read, where most of a file has changed
 _CANDIDATES = 25  # new answers that an old one is compared with
+_NO_CHANCE = 3  # answers, all of which will hardly come out the same again
 
 
 class Meaning(StrEnum):
@@ -58,6 +59,16 @@ def change_by_table(stored: Sequence[Facts], kept: Set[str], new: Set[str]) -> C
     gone = [each for each in others if {(each.day, _asked(each)), (each.day, each.opening)} & alike]
     dated = {each.id for each in (*gone, *added) if each.at}
     return Change([each for each in stored if each.id in kept], gone, added, dated, None)
+
+
+def is_grown_copy(earlier: Sequence[Facts], shared: Set[str], further: Sequence[Facts]) -> bool:
+    """Whether a table is an `earlier` one with `further` rows, and not a new run in which some came out the same."""
+    answers = [each for each in earlier if not each.no_answer]
+    same = [each for each in answers if each.id in shared]
+    if len(shared) + len(further) <= len(earlier) or 2 * len(same) <= len(answers):
+        return False
+    asked = {_asked(each) for each in further if each.prompt}
+    return 2 * sum(_asked(each) in asked for each in same) > len(same) or len(same) == len(answers) >= _NO_CHANCE
 
 
 class Rewriting:
@@ -111,7 +122,7 @@ class Rewriting:
             for facts in list(unpaired.values()):
                 keys = self._keys(facts)
                 if facts.id in self._change.dated and facts.day in self._days_gone:
-                    keys = keys[:1]  # its words under a later date are a later run
+                    keys = keys[:2]  # its words under a later date are a later run
                 near = chain.from_iterable(islice(waiting[key].values(), _CANDIDATES) for key in keys)
                 if not (candidates := list(near)) or not (old := self._load(facts.id)):
                     continue
@@ -128,7 +139,7 @@ class Rewriting:
     def _keys(self, facts: Facts) -> list[object]:
         """What was asked and when; and its opening, since the prompt, the engine or the date may be what was edited."""
         asked = *_asked(facts), facts.at if facts.id in self._change.dated else None
-        return [asked, facts.opening] if facts.opening else [asked]
+        return [asked, (facts.opening, facts.day), facts.opening] if facts.opening else [asked]
 
 
 def _asked(facts: Facts) -> tuple[str | None, str]:

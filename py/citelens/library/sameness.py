@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 
 from citelens.library.metrics.names import page_of
-from citelens.library.observations import Observation
+from citelens.library.observations import VERSIONS, Observation
 from citelens.readers.references import stable_id
 from citelens.record import Answer
 from citelens.text.plain import letters, well_formed
@@ -26,6 +26,8 @@ _SEARCH_ENGINES = ("google-ai-overview", "google-ai-mode", "copilot")
 def keys(observation: Observation) -> list[str]:
     """What a store files it under."""
     found, form = [observation.id, well_formed(observation.answer.id)], _form(observation)
+    if first := observation.extra.get(VERSIONS):
+        found.append(well_formed(f"{VERSIONS} {first}"))
     if not form:
         return found
     opening = _opening(observation.answer)

@@ -17,7 +17,7 @@ from citelens.library import merging, observations, projects, sameness, transfer
 from citelens.library.metrics import facts
 from citelens.library.metrics.facts import Facts
 from citelens.library.metrics.samples import BlindSample, sample_from
-from citelens.library.observations import Labels, Observation
+from citelens.library.observations import VERSIONS, Labels, Observation
 from citelens.library.projects import Project
 from citelens.library.rows import Row, row_of
 from citelens.native import library_schema
@@ -178,10 +178,11 @@ class Library:
     def redate(self, ids: Sequence[str], at: str) -> int:
         return self._change(ids, lambda each: each if each.observed_at == at else each.dated(at, times.now()))
 
-    def delete(self, ids: Sequence[str]) -> None:
+    def delete(self, ids: Sequence[str], *, is_undone_last: bool = False) -> None:
         """They stay in the bin until it is emptied."""
         with self.writing():
-            deletion = self._one("SELECT coalesce(max(deletion), 0) + 1 FROM bin")
+            turn = "min(deletion) - 1" if is_undone_last else "max(deletion) + 1"
+            deletion = self._one(f"SELECT coalesce({turn}, 1) FROM bin")
             query = f"INSERT INTO bin SELECT id, {deletion}, observation FROM observations WHERE id = ?"
             self._db.executemany(query, zip(ids))
             self.withdraw(ids)
@@ -200,7 +201,7 @@ class Library:
         return (each.without_credentials() for each in found if each)
 
     def restore(self, ids: Sequence[str] | None = None) -> int:
-        """Those with these ids, or else those of the last deletion."""
+        """Those with these ids, or else those of the last deletion. Another version of one gives way to it."""
         with self.writing():
             rows = self._db.execute("SELECT rowid, id, deletion FROM bin ORDER BY deletion DESC, rowid").fetchall()
             if ids is not None and (absent := set(ids) - {key for _, key, _ in rows}):
@@ -212,6 +213,7 @@ class Library:
                         "SELECT CAST(observation AS BLOB) FROM bin WHERE rowid = ?", (row,)
                     ).fetchone()
                     if found := self._read(f"{key} in the bin", observations.from_json, text):
+                        self._give_way(found)
                         self._merge(found.without_credentials())
                         self._db.execute("DELETE FROM bin WHERE rowid = ?", (row,))
                         count, last = count + 1, deletion
@@ -306,6 +308,15 @@ class Library:
         (outcome,), changed = merging.merge([new], lambda keys: self._candidates(self._filed_under(keys)))
         self.put(changed)
         return outcome
+
+    def _give_way(self, restored: Observation) -> None:
+        """Its inputs stand for the restored one from now on, so that adding them again changes nothing."""
+        if not (key := restored.extra.get(VERSIONS)) or not isinstance(key, str):
+            return
+        others = self._candidates(self._filed_under([key, f"{VERSIONS} {key}"]))
+        for other in [each.id for each in others if each.extra.get(VERSIONS) == key and each.id != restored.id]:
+            self.delete([other], is_undone_last=True)
+            self._db.execute("UPDATE inputs SET id = ? WHERE id = ?", (restored.id, other))
 
     def _change(self, ids: Sequence[str], change: Callable[[Observation], Observation]) -> int:
         count = 0

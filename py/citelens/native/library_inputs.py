@@ -9,14 +9,14 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 from citelens.library import merging, observations, sameness
-from citelens.library.observations import Observation
+from citelens.library.observations import Labels, Observation
 from citelens.library.rows import Row, row_of
 from citelens.native.library import Library
-from citelens.native.library_schema import CORRECTED
+from citelens.native.library_schema import CORRECTED, GONE
 from citelens.readers.references import stable_id
 from citelens.record import times
 
@@ -37,6 +37,7 @@ class Arrival(NamedTuple):
     states_date: bool
     is_answer: bool
     is_page: bool
+    is_row: bool
     is_unrepeatable_row: bool  # in any other table, the same words are the same run
     twins: str | None  # shared by runs that only their number tells apart
     number: int
@@ -77,6 +78,7 @@ class Version(NamedTuple):
     last: int  # the row number of the library's last observation before any of this version's
     held: dict[str, Sequence[str]]  # ids, and how each was counted
     rivals: dict[str, Observation]  # rows that differ from the stored observation that they were taken for, by its id
+    labels: dict[str, Labels]  # what observations had before they were given this version's
 
     def hold(self, key: str, counted_as: Sequence[str]) -> None:
         if key in self.held:  # two rows are of one run, so neither corrects it
@@ -85,7 +87,7 @@ class Version(NamedTuple):
 
 
 class Inputs:
-    """All but `earlier` must be called while the library is being written."""
+    """All but `earlier` and `stays_deleted` must be called while the library is being written."""
 
     def __init__(self, library: Library, *, redate: bool) -> None:
         self._library, self._redate = library, redate
@@ -98,6 +100,17 @@ class Inputs:
         self.new_runs: set[bytes] = set()  # the paths of files of which nothing is an earlier observation
         self._is_new = False  # this file was not added before
         self._last = 0  # the row number of the last observation before this file's
+        (self._first,) = self._db.execute("SELECT coalesce(max(rowid), 0) FROM observations").fetchone()
+
+    def stays_deleted(self, file: File, key: str) -> bool:
+        """Naming a file brings its answers back, but not those that were picked out from among the rest."""
+        return not file.is_named or key in self._picked_out
+
+    @cached_property
+    def _picked_out(self) -> set[str]:
+        query = f"""SELECT id FROM inputs WHERE id NOT IN (SELECT id FROM facts) AND file IN (SELECT file FROM inputs
+            JOIN observations USING (id) WHERE observations.rowid <= ? AND settings IS NOT '{GONE}')"""
+        return {key for (key,) in self._db.execute(query, (self._first,))}
 
     def earlier(self, file: File, digest: str) -> list[Read]:
         query = """SELECT id, day, states_date, twins, number, settings,
@@ -141,7 +154,7 @@ class Inputs:
             same_bytes = [each for each in same_bytes if each[0] == file.key]
             arrival = arrival._replace(is_own_run=bool(arrival.twins), is_unrepeatable_row=False)
         known = self._by_bytes(file, arrival, same_bytes) or self._by_words(file, arrival, number)
-        if known and not self._library.has(known[0]) and (not file.is_named or known[1] == CORRECTED):
+        if known and not self._library.has(known[0]) and (known[1] == CORRECTED or self.stays_deleted(file, known[0])):
             return *known, "deleted"
         key, number = known or (None, self._own_number(file, arrival, number))
         old = next(self._library.observations([key]), None) if key and self._library.has(key) else None
@@ -152,10 +165,19 @@ class Inputs:
             self._note_rival(file, old, arrival)
             return old.id, number, self._update(old, _observation(arrival))
         key, outcome = self._library.merge_row(arrival.row, arrival.seeks, partial(self._note_rival, file, new=arrival))
+        if outcome == "added" and self._may_be_copied(file, arrival, number):
+            self._begin_version(file, self._last)
         if self._redate and outcome != "added":
             (old,) = self._library.observations([key])
             outcome = "updated" if self._update(old, _observation(arrival)) == "updated" else outcome
         return key, number, "repeated" if same_bytes and not known and outcome == "added" else outcome
+
+    def _may_be_copied(self, file: File, arrival: Arrival, number: int) -> bool:
+        """Only the rest of a new table shows whether a row is an older table's, or came out the same again."""
+        if not (self._is_new and file.stamp and arrival.is_row) or arrival.states_date:
+            return False
+        query = "SELECT 1 FROM inputs WHERE twins = ? AND number = ?"
+        return self._db.execute(query, (arrival.twins, number)).fetchone() is not None
 
     def _note_rival(self, file: File, old: Observation, new: Arrival) -> None:
         if old.record.origin.kind != "text":
@@ -163,8 +185,11 @@ class Inputs:
         rival = _observation(new)
         if self._is_new and rival.record.origin.columns and file.stamp:
             self._begin_version(file, self._last)
-        if file in self.versions and sameness.content(rival) != sameness.content(old):
-            self.versions[file].rivals[old.id] = rival
+        if version := self.versions.get(file):
+            if old.labels | rival.labels != old.labels:
+                version.labels.setdefault(old.id, old.labels)
+            if sameness.content(rival) != sameness.content(old):
+                version.rivals[old.id] = rival
 
     def _by_bytes(
         self, file: File, arrival: Arrival, same_bytes: Sequence[tuple[str, str, int, str | None]]
@@ -249,7 +274,7 @@ class Inputs:
     def _begin_version(self, file: File, last: int) -> None:
         """The stamp stands until the change is settled, so that an interrupted run leaves that to the next."""
         self._is_new = False
-        self.versions.setdefault(file, Version(last, {}, {}))
+        self.versions.setdefault(file, Version(last, {}, {}, {}))
         self._db.execute("UPDATE files SET stamp = ? WHERE file = ?", (f"{_AFTER}{last}", file.key))
 
     def _still_at(self, key: str) -> bytes | None:
@@ -258,6 +283,12 @@ class Inputs:
             found = self._db.execute("SELECT path, stamp FROM files WHERE file = ?", (key,)).fetchone()
             self._paths[key] = found[0] if found and found[1] and _stamp(found[0])[0] == found[1] else None
         return self._paths[key]
+
+
+def is_older_file(library: Library, file: File, other: str) -> bool:
+    """Whether it was last saved before the file with that key."""
+    (path,) = library.connection.execute("SELECT path FROM files WHERE file = ?", (other,)).fetchone() or (b"-",)
+    return int(file.changed_at or 0) < int(_stamp(path)[1] or 0)
 
 
 def was_added(library: Library, path: str) -> bool:

@@ -3,17 +3,30 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from citelens.library import merging, sameness
 from citelens.library.metrics.facts import Facts
+from citelens.library.observations import VERSIONS, Labels
 from citelens.library.rewriting import Change, Meaning, Rewriting
 from citelens.native.library import Library
-from citelens.native.library_inputs import File, Version
+from citelens.native.library_inputs import File, Version, is_older_file
 from citelens.native.library_schema import CORRECTED, GONE
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+class Said(NamedTuple):
+    """What the user says of the files."""
+
+    day: str | None
+    labels: Labels
+    meaning: Meaning | None
+
+    def is_other_client(self, projects: Sequence[str]) -> bool:
+        return bool(projects and self.labels.projects) and set(projects).isdisjoint(self.labels.projects)
 
 
 class Settled(NamedTuple):
@@ -29,13 +42,17 @@ class _Noted(NamedTuple):
     has_twins: bool
 
 
-def settle(library: Library, versions: Mapping[File, Version], day: str | None, said: Meaning | None) -> list[Settled]:
+def settle(library: Library, versions: Mapping[File, Version], said: Said) -> list[Settled]:
     """While the library is being written. The file of a new run must then be read again."""
     settled = []
-    for file, earlier, change in _changes(library, versions, day, said):
-        outcome = _settle(library, file, change, said)
-        if outcome.meaning in (Meaning.CORRECTED, Meaning.CONTINUED):
-            ids = _correct_in_place(library, versions[file], change, is_copy=earlier != file.key)
+    for file, earlier, change in _changes(library, versions, said):
+        is_copy = earlier != file.key
+        is_older = is_copy and is_older_file(library, file, earlier)
+        outcome = _settle(library, file, change, said.meaning, is_older=is_older)
+        if outcome.meaning in (None, Meaning.NEW_RUN):
+            _unlabel(library, file, versions[file].labels, outcome.uncounted)
+        elif not is_older:
+            ids = _correct_in_place(library, versions[file], change, said, is_copy=is_copy)
             uncounted = [*outcome.uncounted, *(each for each in change.kept if each.id in ids)]
             outcome = outcome._replace(uncounted=uncounted, corrected=outcome.corrected + len(ids))
         if outcome.meaning and change.gone and earlier == file.key:
@@ -48,9 +65,7 @@ def settle(library: Library, versions: Mapping[File, Version], day: str | None, 
     return settled
 
 
-def _changes(
-    library: Library, versions: Mapping[File, Version], day: str | None, said: Meaning | None
-) -> Iterator[tuple[File, str, Change]]:
+def _changes(library: Library, versions: Mapping[File, Version], said: Said) -> Iterator[tuple[File, str, Change]]:
     """Each with the key of the file that was its last version. One pass over a table serves all the files."""
     noted = _noted(library, [each.key for each in versions])
     old = {x: {key for key, row in noted[x.key].items() if row.turn <= versions[x].last} for x in versions}
@@ -60,12 +75,14 @@ def _changes(
     ids = {file: noted[earlier.get(file, file.key)] | noted[file.key] for file in versions}
     changed = [
         file
-        for file, (last, held, rivals) in versions.items()
-        if rivals or (said and file.is_named) or any(key not in held and x.turn <= last for key, x in ids[file].items())
+        for file, (last, held, rivals, _) in versions.items()
+        if rivals
+        or (said.meaning and file.is_named)
+        or any(key not in held and x.turn <= last for key, x in ids[file].items())
     ]
     facts = {each.id: each for each in library.facts({key for x in changed for key in ids[x]})} if changed else {}
     for file in changed:
-        last, held, _ = versions[file]
+        last, held, *_ = versions[file]
         kept, gone, new = list[Facts](), list[Facts](), list[Facts]()
         for key, row in sorted(ids[file].items(), key=lambda pair: pair[1].turn):
             # Nobody edits a saved page or a reply that has an id, and those are told apart without this.
@@ -74,8 +91,10 @@ def _changes(
                     (kept if key in held else gone).append(facts[key])
                 elif key in noted[file.key]:
                     new.append(facts[key])
+        if earlier.get(file, file.key) != file.key:  # one client's table is no version of another's
+            gone = [each for each in gone if not said.is_other_client(each.projects)]
         dated = {key for key, row in ids[file].items() if row.states_date}
-        yield file, earlier.get(file, file.key), Change(kept, gone, new, dated, day)
+        yield file, earlier.get(file, file.key), Change(kept, gone, new, dated, said.day)
 
 
 def _noted(library: Library, files: Iterable[str]) -> defaultdict[str, dict[str, _Noted]]:
@@ -97,11 +116,16 @@ def _originals(library: Library, old: Mapping[File, Set[str]]) -> dict[File, str
     return {file: each.most_common(1)[0][0] for file, each in shared.items() if each}
 
 
-def _settle(library: Library, file: File, change: Change, said: Meaning | None) -> Settled:
+def _settle(library: Library, file: File, change: Change, said: Meaning | None, *, is_older: bool) -> Settled:
     database = library.connection
     rewriting = Rewriting(change, lru_cache(1000)(lambda key: next(library.observations([key]), None)))
     meaning = said if change.gone or file.is_named else None
-    meaning = meaning or (rewriting.meaning() if change.gone and change.new else Meaning.CONTINUED)
+    if not meaning or (meaning is Meaning.CORRECTED and not file.is_named):
+        assumed = rewriting.meaning() if change.gone and change.new else Meaning.CONTINUED
+        # What was said for one file of a folder must not bin the last run of another.
+        meaning = assumed if assumed is Meaning.NEW_RUN or not meaning else meaning
+        if is_older and meaning is Meaning.CORRECTED and not said:
+            meaning = None
     inputs_of = f"(digest, file) IN (SELECT digest, file FROM inputs WHERE id {_AMONG})"
     if meaning is None:
         new = [each.id for each in change.new]
@@ -118,6 +142,9 @@ def _settle(library: Library, file: File, change: Change, said: Meaning | None) 
         return Settled(file, meaning, again)
     pairs = list(rewriting.corrections()) if meaning is Meaning.CORRECTED else []
     if pairs:
+        # So that restoring one version takes the other out.
+        pairs = [x._replace(old=replace(x.old, extra={VERSIONS: x.old.id, **x.old.extra})) for x in pairs]
+        library.put(each.old for each in pairs)
         corrected = [each.corrected(states_date=each.new.id in change.dated) for each in pairs]
         library.put(corrected)
         days = json.dumps({each.id: each.day for each in corrected})
@@ -130,12 +157,23 @@ def _settle(library: Library, file: File, change: Change, said: Meaning | None) 
     return Settled(file, meaning, [each for each in change.new if each.id in paired], len(pairs))
 
 
-def _correct_in_place(library: Library, version: Version, change: Change, *, is_copy: bool) -> set[str]:
+def _unlabel(library: Library, file: File, labels: Mapping[str, Labels], mistaken: Sequence[Facts]) -> None:
+    """An earlier run keeps no project or tag of the rows that were taken for it."""
+    ids = [each.id for each in mistaken if each.id in labels]
+    library.put(replace(each, labels=labels[each.id]) for each in list(library.observations(ids)))
+    if ids:
+        query = f"UPDATE inputs SET settings = NULL WHERE file = ? AND settings IS NOT '{GONE}' AND id {_AMONG}"
+        library.connection.execute(query, (file.key, _listed(ids)))
+
+
+def _correct_in_place(library: Library, version: Version, change: Change, said: Said, *, is_copy: bool) -> set[str]:
     """Rows that were taken for their earlier versions, of which the fuller would otherwise stand."""
     corrected = set()
     for old in list(library.observations(each.id for each in change.kept if each.id in version.rivals)):
         new = version.rivals[old.id].dated(old.observed_at, old.dated_at)
         is_same_form = (old.record.origin.kind, old.answer.markup) == (new.record.origin.kind, new.answer.markup)
+        if is_copy and said.is_other_client(version.labels.get(old.id, old.labels).projects):
+            continue
         if is_same_form and (not is_copy or (new.record.origin.columns and sameness.is_unrepeatable(old.answer))):
             library.put([merging.corrected(old, new)])
             corrected.add(old.id)

@@ -7,8 +7,10 @@ import sys
 import time
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 from uuid import uuid4
@@ -21,7 +23,7 @@ from citelens.library import observations, projects, transfer
 from citelens.library.metrics import samples
 from citelens.library.observations import Labels, Observation
 from citelens.library.rewriting import Meaning
-from citelens.native import library_rewrites
+from citelens.native import library_copies, library_rewrites
 from citelens.native.library import Library, LibraryError
 from citelens.native.library_inputs import File, Inputs, Read
 from citelens.native.terminal import printable
@@ -34,6 +36,7 @@ from citelens.version import VERSION
 
 _STEP, _STEP_SECONDS = 5000, 5.0  # the most that an interruption makes the next run read again
 _SNIFFED = 400  # bytes
+_TABLES = frozenset({".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson"})
 _WHICH = (
     "Some answers in it have given way to others since it was added, so nothing new was taken from it. Add it with "
     "--rewritten new-run if all its prompts were run again, --rewritten corrected if the new answers replace the old, "
@@ -54,7 +57,7 @@ def add_all(arguments: list[str], given: Given, library: Library, jobs: int) -> 
     with Progress(total, shares_terminal=False) as progress:
         adder = _Adder(library, given, progress, {str(Path(each)) for each in arguments})
         try:
-            adder.add(progress.track(inputs.files(arguments, library.path, progress.skipped)), jobs)
+            adder.add(progress.track(_oldest_first(inputs.files(arguments, library.path, progress.skipped))), jobs)
             adder.settle(jobs)
         except KeyboardInterrupt:
             adder.commit()
@@ -94,7 +97,9 @@ class _Adder:
         """Deals with the files that have changed, now that all of each has been seen."""
         versions = self._inputs.versions
         with self._library.writing():
-            settled = library_rewrites.settle(self._library, versions, self._day, self._given.rewritten)
+            said = library_rewrites.Said(self._day, self._given.labels, self._given.rewritten)
+            self._counts.update(library_copies.rejoin(self._library, versions, said))
+            settled = library_rewrites.settle(self._library, versions, said)
         again, asked = [], {name for name, reason, _ in self._library.failures() if reason == _WHICH}
         for file, meaning, uncounted, corrected in settled:
             name = os.fsdecode(file.path)
@@ -181,7 +186,7 @@ class _Adder:
 
     def _is_done(self, file: File, read: Read) -> bool:
         if not read.is_kept:
-            return not file.is_named
+            return self._inputs.stays_deleted(file, read.id)
         is_dated = read.day or not self._given.captured_at
         return read.settings == self._settings and bool(is_dated) and not self._given.redate
 
@@ -268,6 +273,22 @@ class _Adder:
                 self.note(f"{name}:{number}", None)
         if count < header.observations:
             raise InputError(f"The export is cut short: it has {count:,} of its {header.observations:,} answers.")
+
+
+def _oldest_first(sources: Iterable[Path | Task | str]) -> Iterator[Path | Task | str]:
+    """Of a table's versions the last to be read stands, and by name “runs (1).csv” comes before “runs.csv”."""
+    for are_tables, run in groupby(sources, lambda x: isinstance(x, Path) and x.suffix.lower() in _TABLES):
+        if are_tables:
+            yield from map(Path, sorted(map(str, run), key=_age))
+        else:
+            yield from run
+
+
+def _age(name: str) -> tuple[int, str]:
+    path = Path(name)
+    with suppress(OSError, ValueError):
+        return int(path.stat().st_mtime), str(path.with_suffix(""))
+    return 0, name
 
 
 def _as_added(is_answer: bool, day: str | None) -> list[str]:

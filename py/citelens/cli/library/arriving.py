@@ -153,6 +153,7 @@ def _arrival(found: Observation, stated: str | None, start: bytes, *, is_alone: 
         states_date=stated is not None,
         is_answer=found.is_answer,
         is_page=kind == "page",
+        is_row=bool(found.record.origin.columns),
         is_unrepeatable_row=bool(found.record.origin.columns) and sameness.is_unrepeatable(found.answer),
         twins=stable_id("r", first, stated, *sorted(sameness.source_names(found.answer))) if has_twins else None,
         number=number if has_twins else 1,
