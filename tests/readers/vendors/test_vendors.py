@@ -324,3 +324,9 @@ def test_a_flattened_reply_under_other_headings_is_asked_about():
     row = flattened(VENDORS["serpapi"][1])
     with pytest.raises(InputError, match="is part of a reply"):
         read(as_csv([[key.title() for key in row], row.values()]))
+
+
+@pytest.mark.parametrize("cell", ["[{'link': 'https://exa", "[{(1, 2): 3}]"])
+def test_a_flattened_list_that_is_damaged_is_a_gap(cell):
+    row = flattened(VENDORS["serpapi"][1]) | {"ai_overview.references": cell}
+    assert kinds(answer_of(as_csv([list(row), row.values()]))) == ["unresolved_marker"] * 2

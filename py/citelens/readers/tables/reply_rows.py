@@ -1,7 +1,9 @@
 """A table with a vendor's reply in each row. Its columns alone don't say which sources are cited, or where."""
 
+import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from citelens.readers.api.fields import Json, child
 from citelens.readers.tables.sheets import Cell, Row
@@ -36,7 +38,9 @@ def _value(cell: Cell) -> object:
     if not isinstance(cell, str):
         return cell
     if cell.startswith(("[", "{")) and isinstance(value := literal(cell), list | dict):
-        return value
+        with suppress(TypeError, ValueError, RecursionError):  # Python can write what no reply holds
+            json.dumps(value)
+            return value
     if _WHOLE_FLOAT.fullmatch(cell):
         return cell[:-2]
     return cell.lower() == "true" if cell.lower() in ("true", "false") else cell
