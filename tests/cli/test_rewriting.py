@@ -342,3 +342,9 @@ def test_corrected_for_a_folder_bins_no_clear_run(cli):
         save([row(n, week) for n in range(3)], name="in/runs.csv")
         cli("add", "in", "--captured-at", day, "--rewritten", "corrected")
     assert days(cli) == {FIRST: 3, SECOND: 3}
+
+
+def test_a_row_whose_sources_are_only_listed_was_read_whole(cli):
+    save([row(0), row(1, Sources="https://tea.example/ https://pot.example/"), row(2, Answer=f"{words(2)[:-1]}…")])
+    add(cli, FIRST)
+    assert cli("library", "list", "--having", "incomplete", "-f", "ids").split() == [stored(cli)[2]["id"]]

@@ -7,7 +7,7 @@ import json
 import sqlite3
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -207,17 +207,29 @@ class Library:
             if ids is not None and (absent := set(ids) - {key for _, key, _ in rows}):
                 raise InputError(f"No answer in the bin has the id {min(absent)!r}. `citelens library bin` lists them.")
             wanted, count, last = set(ids or ()), 0, None
+            gave_way: dict[str, Observation] = {}
             for row, key, deletion in rows:
                 if key in wanted or (ids is None and last in (None, deletion)):
                     (text,) = self._db.execute(
                         "SELECT CAST(observation AS BLOB) FROM bin WHERE rowid = ?", (row,)
                     ).fetchone()
                     if found := self._read(f"{key} in the bin", observations.from_json, text):
-                        self._give_way(found)
+                        gave_way.pop(key, None)
+                        gave_way |= dict.fromkeys(self._other_versions(found), found)
                         self._merge(found.without_credentials())
                         self._db.execute("DELETE FROM bin WHERE rowid = ?", (row,))
                         count, last = count + 1, deletion
+            if gave_way:
+                self.delete(list(gave_way), is_undone_last=True)
+                self.repoint(gave_way)
         return count
+
+    def repoint(self, successors: Mapping[str, Observation]) -> None:
+        """The inputs that gave each id stand for its successor from now on."""
+        query = "SELECT id, digest, file, place FROM inputs WHERE id IN (SELECT value FROM json_each(?))"
+        found = self._db.execute(query, (json.dumps(list(successors)),))
+        rows = [(successors[key].id, successors[key].day, *where) for key, *where in found]
+        self._db.executemany("UPDATE inputs SET id = ?, day = ? WHERE digest = ? AND file = ? AND place = ?", rows)
 
     def empty_bin(self) -> int:
         with self.writing():
@@ -309,14 +321,10 @@ class Library:
         self.put(changed)
         return outcome
 
-    def _give_way(self, restored: Observation) -> None:
-        """Its inputs stand for the restored one from now on, so that adding them again changes nothing."""
-        if not (key := restored.extra.get(VERSIONS)) or not isinstance(key, str):
-            return
-        others = self._candidates(self._filed_under([key, f"{VERSIONS} {key}"]))
-        for other in [each.id for each in others if each.extra.get(VERSIONS) == key and each.id != restored.id]:
-            self.delete([other], is_undone_last=True)
-            self._db.execute("UPDATE inputs SET id = ? WHERE id = ?", (restored.id, other))
+    def _other_versions(self, one: Observation) -> Iterator[str]:
+        if isinstance(first := one.extra.get(VERSIONS), str):
+            others = self._candidates(self._filed_under([first, f"{VERSIONS} {first}"]))
+            yield from (each.id for each in others if each.extra.get(VERSIONS) == first and each.id != one.id)
 
     def _change(self, ids: Sequence[str], change: Callable[[Observation], Observation]) -> int:
         count = 0

@@ -4,6 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+from citelens.library.observations import Labels
 from citelens.library.rewriting import Meaning, is_grown_copy
 from citelens.native.library import Library
 from citelens.native.library_inputs import File, Version
@@ -24,14 +25,10 @@ def rejoin(library: Library, versions: Mapping[File, Version], said: Said) -> Co
         counted = ("unchanged", "dated_before") if said.day else ("unchanged",)
         counts.update(counted * len(same))
         library.withdraw(list(same))
-        earlier = list(library.observations(same.values()))
-        version.labels.update((each.id, each.labels) for each in earlier)
-        library.put(each.labelled(said.labels) for each in earlier)
-        days = {each.id: each.day for each in earlier}
-        moves = json.dumps({new: [old, days.get(old)] for new, old in same.items()})
-        query = """UPDATE inputs SET id = json_extract(value, '$[0]'), day = json_extract(value, '$[1]')
-            FROM json_each(?) WHERE inputs.id = key"""
-        library.connection.execute(query, (moves,))
+        earlier = {each.id: each for each in library.observations(same.values())}
+        version.labels.update((key, each.labels) for key, each in earlier.items())
+        library.put(each.labelled(said.labels) for each in earlier.values() if said.labels - each.labels != Labels())
+        library.repoint({new: earlier[old] for new, old in same.items() if old in earlier})
         for held in (each.held for each in versions.values()):
             for new in held.keys() & same.keys():
                 was = held.pop(new)

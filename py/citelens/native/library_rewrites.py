@@ -147,8 +147,7 @@ def _settle(library: Library, file: File, change: Change, said: Meaning | None, 
         library.put(each.old for each in pairs)
         corrected = [each.corrected(states_date=each.new.id in change.dated) for each in pairs]
         library.put(corrected)
-        days = json.dumps({each.id: each.day for each in corrected})
-        database.execute("UPDATE inputs SET day = value FROM json_each(?) WHERE inputs.id = key", (days,))
+        library.repoint({each.id: each for each in corrected})  # for their days
         library.delete(old := [each.old.id for each in pairs])
         database.execute(f"UPDATE inputs SET number = {CORRECTED} WHERE id {_AMONG}", (_listed(old),))
         # So that taking the edit back is a correction too.

@@ -143,7 +143,13 @@ def hidden_sources(answer: Answer) -> int:
 
 
 def is_incomplete(record: Record) -> bool:
-    return any(gap.kind in _INCOMPLETE for gap in (*record.answers[0].gaps, *record.gaps))
+    answer = record.answers[0]
+    gaps = [gap for gap in (*answer.gaps, *record.gaps) if gap.kind in _INCOMPLETE]
+    if len(gaps) == 1 and gaps[0].kind == "unplaced_citation":
+        # A table's sources have no place in the text, but each is known and counts.
+        counted = sum(x.form == "annotation" and not x.claim and x.at == len(answer.text) for x in answer.citations)
+        return counted != gaps[0].count
+    return bool(gaps)
 
 
 def from_json(texts: Iterable[str]) -> list[Facts]:
