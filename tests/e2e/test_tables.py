@@ -3,7 +3,7 @@
 import citelens
 from e2e.chat import GREEN, URL, expect, expect_state, exported, thread
 from e2e.checking import button
-from e2e.library import expect_accessible, imported, open_library, stored
+from e2e.library import eventually, expect_accessible, imported, open_library, stored
 from tables import ANSWERS, FERRY, as_csv, as_workbook
 
 DOUBTFUL = as_csv(
@@ -82,3 +82,8 @@ def test_an_edited_row_replaces_its_earlier_version_or_is_asked_about(driver):
     button(dialog, "Replace the earlier versions").click()
     expect(dialog.get_by_role("status")).to_have_text("0 answers added, 2 corrected, 2 already here.")
     assert not [each for each in stored(driver) if each["record"]["answers"][0]["text"].startswith("Yse.")]
+
+    button(dialog, "Close").click()
+    button(page, "Bin (2)").click()
+    page.get_by_role("button", name="Restore").first.click()
+    eventually(driver, lambda found: len(found) == before + 4 and "Yse." in str(found))

@@ -169,18 +169,22 @@ export class Library {
   /** Any of them may have been saved again since, so they are merged. One that is damaged stays in the bin. */
   async restore(keys: BinKey[]): Promise<{ restored: number; damaged: number }> {
     const counts = { restored: 0, damaged: 0 };
+    const gaveWay = new Set<string>(); // other versions of a corrected answer
     for (const batch of batches(keys))
       await this.locked(async () => {
         const found = await this.database.binned(batch);
         const lines = new TextEncoder().encode(found.map(([, { observation }]) => `${observation}\n`).join(""));
         const [incoming] = await this.core.ask({ kind: "library.read", line: 1 }, lines);
-        const { rows } = await this.core.ask({ kind: "library.merge" }, await this.withCandidates(incoming));
+        const payload = await this.withCandidates(incoming);
+        const { rows } = await this.core.ask({ kind: "library.merge" }, payload);
         const ids = new Set(incoming.map(({ observation }) => JSON.parse(observation).id));
+        for (const id of await this.core.ask({ kind: "library.versions" }, payload)) gaveWay.add(id);
         const deleteBinned = found.map(([key]) => key).filter(([, id]) => ids.has(id));
         await this.write({ rows, deleteBinned });
         counts.restored += deleteBinned.length;
         counts.damaged += found.length - deleteBinned.length;
       });
+    if (gaveWay.size) await this.delete([...gaveWay]);
     return counts;
   }
 

@@ -97,7 +97,7 @@ def corrections(stored: Payload, *, kept: int, added: Sequence[str], confirmed: 
         "A second run counts beside the first, but a correction should replace it."
     )
     return {
-        "rows": [row_of(each.corrected(states_date=False)) for each in sure],
+        "rows": [row_of(version) for each in sure for version in (each.old, each.corrected(states_date=False))],
         "replaced": [each.old.id for each in sure],
         "remark": remark if doubted else None,
     }

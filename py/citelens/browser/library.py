@@ -97,6 +97,17 @@ def merge(payload: Payload) -> Merged:
     return {"outcomes": outcomes, "rows": list(map(row_of, changed)), "checks": _entries(changed)}
 
 
+@call("library.versions")
+def other_versions(payload: Payload) -> list[str]:
+    """The ids of the observations that give way if the `incoming` ones are restored."""
+    given = json.loads(payload)
+    stored, give_way = finder_of([*given["stored"], *given["incoming"]]), set[str]()
+    for each in map(observations.from_dict, given["incoming"]):
+        if each.id not in give_way:  # of two that are restored together, the first stands
+            give_way.update(sameness.other_versions(each, stored(sameness.seeks(each))))
+    return sorted(give_way)
+
+
 @call("library.renew")
 def renew(stored: Payload) -> "list[Row]":
     """The rows of observations that an earlier version stored, as this one would write them."""

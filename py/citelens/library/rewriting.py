@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from citelens.library import merging, sameness
 from citelens.library.metrics.facts import Facts
-from citelens.library.observations import Observation
+from citelens.library.observations import VERSIONS, Observation
 from citelens.text.plain import letters
 
 _SAMPLE = 200  # answers that are read, where most of a file has changed
@@ -100,7 +100,9 @@ class Rewriting:
         return Meaning.CORRECTED if is_few and all(map(Pair.is_surely_corrected, pairs)) else None
 
     def corrections(self) -> Iterator[Pair]:
-        return filter(self._corrects, self._pairs(self._change.gone))
+        """Each old one is marked, and hands the mark on, so that restoring one version takes the other out."""
+        for old, new, is_edit in filter(self._corrects, self._pairs(self._change.gone)):
+            yield Pair(replace(old, extra={VERSIONS: old.id, **old.extra}), new, is_edit)
 
     def _corrects(self, pair: Pair) -> bool:
         return pair.is_edit or (bool(pair.old.prompt_key) and not self._holds_runs)

@@ -25,9 +25,7 @@ _SEARCH_ENGINES = ("google-ai-overview", "google-ai-mode", "copilot")
 
 def keys(observation: Observation) -> list[str]:
     """What a store files it under."""
-    found, form = [observation.id, well_formed(observation.answer.id)], _form(observation)
-    if first := observation.extra.get(VERSIONS):
-        found.append(well_formed(f"{VERSIONS} {first}"))
+    found, form = _names(observation), _form(observation)
     if not form:
         return found
     opening = _opening(observation.answer)
@@ -43,7 +41,7 @@ def keys(observation: Observation) -> list[str]:
 
 def seeks(observation: Observation) -> list[str]:
     """The keys of all that could be the same answer."""
-    found, form = [observation.id, well_formed(observation.answer.id)], _form(observation)
+    found, form = _names(observation), _form(observation)
     if not form:
         return found
     opening = _opening(observation.answer)
@@ -64,6 +62,12 @@ def closest(new: Observation, candidates: Iterable[Observation]) -> Observation 
     return min(
         same, key=lambda each: (each.id != new.id, each.day != new.day, each.pages != new.pages, each.id), default=None
     )
+
+
+def other_versions(one: Observation, candidates: Iterable[Observation]) -> list[str]:
+    """The ids of those that corrected it, or that it corrected."""
+    first = one.extra.get(VERSIONS)
+    return [each.id for each in candidates if each.extra.get(VERSIONS) == first and each.id != one.id] if first else []
 
 
 def likenesses(observation: Observation) -> list[str]:
@@ -270,6 +274,11 @@ def _form(observation: Observation) -> str | None:
     if observation.has_message_id and observation.answer.thread:
         return "data"
     return kind if kind in _FORMS else None
+
+
+def _names(observation: Observation) -> list[str]:
+    first = observation.extra.get(VERSIONS)
+    return [observation.id, *map(well_formed, [observation.answer.id] + [f"{VERSIONS} {first}"] * bool(first))]
 
 
 def _asked(observation: Observation) -> str | None:

@@ -17,7 +17,7 @@ from citelens.library import merging, observations, projects, sameness, transfer
 from citelens.library.metrics import facts
 from citelens.library.metrics.facts import Facts
 from citelens.library.metrics.samples import BlindSample, sample_from
-from citelens.library.observations import VERSIONS, Labels, Observation
+from citelens.library.observations import Labels, Observation
 from citelens.library.projects import Project
 from citelens.library.rows import Row, row_of
 from citelens.native import library_schema
@@ -215,7 +215,8 @@ class Library:
                     ).fetchone()
                     if found := self._read(f"{key} in the bin", observations.from_json, text):
                         gave_way.pop(key, None)
-                        gave_way |= dict.fromkeys(self._other_versions(found), found)
+                        alike = self._candidates(self._filed_under(sameness.seeks(found)))
+                        gave_way |= dict.fromkeys(sameness.other_versions(found, alike), found)
                         self._merge(found.without_credentials())
                         self._db.execute("DELETE FROM bin WHERE rowid = ?", (row,))
                         count, last = count + 1, deletion
@@ -320,11 +321,6 @@ class Library:
         (outcome,), changed = merging.merge([new], lambda keys: self._candidates(self._filed_under(keys)))
         self.put(changed)
         return outcome
-
-    def _other_versions(self, one: Observation) -> Iterator[str]:
-        if isinstance(first := one.extra.get(VERSIONS), str):
-            others = self._candidates(self._filed_under([first, f"{VERSIONS} {first}"]))
-            yield from (each.id for each in others if each.extra.get(VERSIONS) == first and each.id != one.id)
 
     def _change(self, ids: Sequence[str], change: Callable[[Observation], Observation]) -> int:
         count = 0

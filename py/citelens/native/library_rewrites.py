@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from citelens.library import merging, sameness
 from citelens.library.metrics.facts import Facts
-from citelens.library.observations import VERSIONS, Labels
+from citelens.library.observations import Labels
 from citelens.library.rewriting import Change, Meaning, Rewriting
 from citelens.native.library import Library
 from citelens.native.library_inputs import File, Version, is_older_file
@@ -142,8 +142,6 @@ def _settle(library: Library, file: File, change: Change, said: Meaning | None, 
         return Settled(file, meaning, again)
     pairs = list(rewriting.corrections()) if meaning is Meaning.CORRECTED else []
     if pairs:
-        # So that restoring one version takes the other out.
-        pairs = [x._replace(old=replace(x.old, extra={VERSIONS: x.old.id, **x.old.extra})) for x in pairs]
         library.put(each.old for each in pairs)
         corrected = [each.corrected(states_date=each.new.id in change.dated) for each in pairs]
         library.put(corrected)
