@@ -21,7 +21,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 def pytest_addoption(parser):
     parser.addoption("--models", action="store_true", help="also run the tests that download and run real models")
-    parser.addoption("--thorough", action="store_true", help="run the slow tests on every page, and all in Firefox")
+    parser.addoption("--thorough", action="store_true", help="also run the slow variations of other tests")
 
 
 def pytest_collection_modifyitems(config, items):

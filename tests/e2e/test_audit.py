@@ -77,6 +77,7 @@ def test_an_address_is_audited_as_on_the_command_line(web, site):
     expect_accessible(web.driver.open("http://report.example/", download.value.path().read_text("utf-8")))
 
 
+@pytest.mark.thorough
 def test_an_open_tab_is_audited_against_the_chosen_answer_and_found_among_its_sources(web, site):
     web.grant(*ALL_SITES)
     web.driver.open(MINE)
@@ -118,6 +119,7 @@ def test_a_checks_guards_hold_and_a_run_can_be_cancelled(web, site):
     assert "/secret" not in site.paths()
 
 
+@pytest.mark.thorough
 def test_a_markdown_draft_is_read_in_the_worker(web, site):
     web.grant(*ALL_SITES)
     panel = open_audit(web.show(thread(citing(HERON))))

@@ -204,6 +204,7 @@ def test_open_in_source_lands_on_the_passage(web, claim, markup):
     expect(opened.value.locator("#it")).to_be_in_viewport()
 
 
+@pytest.mark.thorough
 def test_the_list_stays_beside_a_source_that_was_opened_from_it(web):
     panel = web.checked()
     panel.get_by_label("Filter").fill("ferry")

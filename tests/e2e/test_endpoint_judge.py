@@ -168,6 +168,7 @@ def test_a_failure_or_a_stop_is_told_and_leaves_the_rules_verdicts(web, chat):
     assert (deciders(panel)[0], chat.bodies) == (NAME, [])
 
 
+@pytest.mark.thorough
 def test_only_anthropic_is_told_that_a_browser_is_asking(web, chat):
     header, address, sent = "anthropic-dangerous-direct-browser-access", "https://api.anthropic.com/v1", []
 

@@ -188,6 +188,7 @@ def test_a_double_click_is_one_click(web):
     expect_accessible(panel)
 
 
+@pytest.mark.thorough
 def test_the_library_page_loses_nothing_to_a_killed_worker_or_a_second_press(web):
     sample = export_file(6)
     page = open_library(web.driver, "prompts")

@@ -81,6 +81,7 @@ def test_a_packed_copy_reads_nothing_until_the_user_agrees(playwright, profile_w
         assert len(json.loads(export_json(driver.read(tab)))["answers"][0]["citations"]) == 5
 
 
+@pytest.mark.thorough
 def test_an_unpacked_copy_shows_the_page_once_and_does_not_wait(playwright):
     with launch(playwright) as driver:
         driver.read(driver.open(URL, thread(GREEN)))

@@ -141,6 +141,7 @@ def test_the_five_steps_by_keyboard(roofs):
     assert roofs.asked() == []
 
 
+@pytest.mark.thorough
 def test_the_map_its_exports_and_an_uncited_sentence(roofs):
     hostile = "<img src=x onerror=alert(1)></text><script>"
     roofs.site.routes["/shop"] = roofs.site.routes["/shop"].replace("Ladders and buckets", hostile.replace("<", "&lt;"))
@@ -237,6 +238,7 @@ def test_a_supplied_pdf_is_searched_and_drawn_but_never_fetched_over(roofs):
     assert roofs.asked() == ["town.example/news"]
 
 
+@pytest.mark.thorough
 def test_a_long_trail_ends_at_the_limit_and_a_stalled_one_can_be_cancelled(roofs):
     for step in range(5):
         link = f'<a href="http://lab.example/{step + 1}">a study</a>'
@@ -255,6 +257,7 @@ def test_a_long_trail_ends_at_the_limit_and_a_stalled_one_can_be_cancelled(roofs
     assert panel.evaluate("rows.scrollWidth - rows.clientWidth") == 0
 
 
+@pytest.mark.thorough
 def test_a_thread_has_a_map_for_each_answer(roofs):
     turns = [("Do bees come?", BEES, "http://garden.example/garden"), ("Is there a grant?", GRANT, NEWS)]
     html = thread(*(turn(ask, f"<p>{says}{chip(url)}</p>", n) for n, (ask, says, url) in enumerate(turns, 1)))

@@ -2,12 +2,15 @@
 
 # ruff: noqa: F401, F811 (fixtures)
 
+import pytest
+
 from e2e.chat import expect
 from e2e.checking import button, check
 from e2e.judges import CLAIMS, show
 from e2e.test_endpoint_judge import NAME, browser, chat, server, use
 
 
+@pytest.mark.thorough
 def test_the_judge_finds_excerpts_and_the_maps_tab_sends_nothing_unasked(web, chat):
     panel = show(web, claims=CLAIMS[:2])
     check(panel)

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from checked import fetched
 from e2e.checking import ALL_SITES, answer, check
 from gradient_site import CLAIM, add_routes
@@ -21,6 +23,7 @@ ASK = """([request, payload]) => new Promise((done) => {
 })"""
 
 
+@pytest.mark.thorough
 def test_the_browser_captures_the_same_links_and_its_worker_builds_on_them(web):
     add_routes(web.site)
     web.grant(*ALL_SITES)

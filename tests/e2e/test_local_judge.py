@@ -88,6 +88,7 @@ def test_the_first_check_recommends_the_models_and_then_uses_them(web, hub):
     expect(web.reopen().locator(".check-bar")).to_contain_text("Checks use the local models.")
 
 
+@pytest.mark.thorough
 def test_declining_is_remembered(web, hub):
     panel = web.checked()
     button(offer(panel), "No, thanks").click()
@@ -159,6 +160,7 @@ def test_a_download_is_asked_for_and_survives_a_bad_file_and_a_cancel(web, hub):
 
 
 @pytest.mark.needs("onnxruntime")
+@pytest.mark.thorough
 def test_models_from_a_folder_judge_as_they_do_natively_and_a_killed_worker_is_told(web, hub, tiny):
     panel, folder = show(web), tiny[0].folder.parent
     unchecked = citelens.read(json.dumps(exported(panel)))

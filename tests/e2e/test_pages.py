@@ -21,7 +21,7 @@ def letters(text):
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFC", text))
 
 
-@pytest.mark.parametrize("path", corpus.sampled(SAVED, every=2))
+@pytest.mark.parametrize("path", corpus.sampled(SAVED, every=4))
 def test_a_saved_page(driver, path):
     expected = saved_pages.expected(path)
     page = driver.open(expected["url"], path.read_text("utf-8"))

@@ -80,7 +80,7 @@ def check_page(driver, panel, path, url):
         assert cited(part) or plan == "gemini"  # its footnotes point at a list further down
 
 
-@pytest.mark.parametrize("name", [*OWN, "google/ai-mode"])
+@pytest.mark.parametrize("name", corpus.sampled(map(pytest.param, [*OWN, "google/ai-mode"]), every=3))
 def test_a_copied_page_gives_what_a_press_gives(driver, panel, name):
     path = saved_pages.FOLDER / f"{name}.html"
     check_page(driver, panel, path, saved_pages.expected(path)["url"])

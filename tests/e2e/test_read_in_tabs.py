@@ -1,5 +1,7 @@
 """Read the rest in tabs, and supplying a source. Every address, the private ones too, is the test's own server."""
 
+import pytest
+
 from e2e.chat import expect, exported, until
 from e2e.checking import BOARD, BOAT, FERRY, answer, button, citations, expect_read, statuses
 from e2e.tab_sites import SAID, TIDES, behind_a_check, drawn, for_members, leaving_for, video
@@ -90,6 +92,7 @@ def test_tabs_give_a_transcript_and_a_members_file_and_reach_no_private_address(
     expect_tabs(web, before)
 
 
+@pytest.mark.thorough
 def test_three_tabs_are_open_at_once_and_none_outlasts_a_cancel_or_the_panel(web):
     web.site.routes["/news"] = "<title>Harbour news</title><progress></progress><script>0</script>"
     addresses = [f"http://isle{n}.example/news" for n in range(5)]

@@ -169,6 +169,7 @@ def test_a_virtual_thread_is_read_whole_and_put_back(live, url, kind, start):
     assert len(cited(panel)) == 13
 
 
+@pytest.mark.thorough
 def test_revealing_reaches_the_turns_that_are_unmounted_again(live):
     turns = numbered(6, sizes=(2,))
     page, panel = live.read(PERPLEXITY, turns, list="virtual", recycle=True)

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 import checked
 from citelens.sources.documents import sha256
 from e2e.chat import chip, expect, expect_state
@@ -98,6 +100,7 @@ def test_the_form_of_a_report_shows_its_buttons(web):
     expect(button(panel, "Add to review queue")).to_be_in_viewport(ratio=0.9)
 
 
+@pytest.mark.thorough
 def test_a_report_is_kept_before_its_source_answers(web):
     web.site.routes["/news"] = web.site.stall
     web.grant(*ALL_SITES)
@@ -107,6 +110,7 @@ def test_a_report_is_kept_before_its_source_answers(web):
     assert [each["note"] for each in citations(panel)[0]["review"]["history"]] == ["Never checked"]
 
 
+@pytest.mark.thorough
 def test_a_review_outlasts_a_reading_that_lacks_its_citation(web):
     revealed = "http://yard.example/news"
     html = answer((FERRY, NEWS, revealed))
@@ -174,6 +178,7 @@ def test_what_is_due_is_rechecked_once_the_user_opts_in(web):
     assert web.site.paths() == ["/news", "/boats"]
 
 
+@pytest.mark.thorough
 def test_a_half_written_note_survives_a_look_elsewhere(web):
     panel = web.checked()
     button(panel, "Report a problem").click()

@@ -61,6 +61,7 @@ def disagreements(driver, selectors):
 
 
 @pytest.mark.parametrize("plan", [*PLANS, audit.PLAN], ids=lambda plan: plan.name)
+@pytest.mark.thorough
 def test_both_hosts_match_the_same_elements(driver, plan):
     assert (
         disagreements(driver, [plan.detect, *plan.regions.values(), *plan.landmarks.values(), *plan.parts.values()])

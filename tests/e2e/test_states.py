@@ -165,6 +165,7 @@ def copy(tmp_path):
     return shutil.copytree(UNPACKED, tmp_path / "extension")
 
 
+@pytest.mark.thorough
 def test_a_failed_start_can_be_retried(playwright, copy, tmp_path):
     wasm = copy / "pyodide" / "pyodide.asm.wasm"
     aside = wasm.rename(tmp_path / wasm.name)
@@ -177,6 +178,7 @@ def test_a_failed_start_can_be_retried(playwright, copy, tmp_path):
         expect(panel.locator(".totals")).to_contain_text("4 citations")
 
 
+@pytest.mark.thorough
 def test_a_bad_snapshot_falls_back_to_bytecode(playwright, copy):
     (copy / "pyodide" / "snapshot.bin").write_bytes(b"not a snapshot")
     with launch(playwright, copy) as driver:

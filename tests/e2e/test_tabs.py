@@ -31,6 +31,7 @@ def expect_invitation(panel):
 
 
 @pytest.mark.parametrize("origins", [(), ALL_SITES], ids=["no access", "all sites"])
+@pytest.mark.thorough
 def test_a_source_tab_that_moves_on_gives_the_list_back(web, origins):
     if origins:
         web.grant(*origins)

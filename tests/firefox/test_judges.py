@@ -50,6 +50,7 @@ def check(firefox):
     return found["judge"], found["verdict"]
 
 
+@pytest.mark.thorough
 def test_an_endpoint_on_a_private_network_needs_leave_to_collect_data(firefox):
     def reply(request):
         asked = json.loads(

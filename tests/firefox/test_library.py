@@ -1,5 +1,7 @@
 """Saving from Firefox's sidebar, and the library page there."""
 
+import pytest
+
 from e2e.chat import GREEN, URL, thread
 from firefox.driver import eventually
 
@@ -11,6 +13,7 @@ def tabs(firefox):
     return set(firefox.send("WebDriver:GetWindowHandles"))
 
 
+@pytest.mark.thorough
 def test_a_saved_answer_is_in_the_report(firefox):
     firefox.open(URL, thread(GREEN))
     firefox.read()

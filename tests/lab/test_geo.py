@@ -62,6 +62,7 @@ def test_replies_that_cite_nothing_are_counted_and_never_guessed():
     assert (factors["price"]["uncited"], factors["price"]["wins"], factors["price"]["win_share"]) == (2, 2, None)
 
 
+@pytest.mark.thorough
 def test_intervals_hold_the_truth_when_topics_differ():
     chance, held = random.Random(0), []
     for _ in range(12):

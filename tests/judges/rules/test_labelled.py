@@ -39,6 +39,7 @@ def test_the_scorers_figures(name, options, floors):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.thorough
 def test_falsified_claims_are_refused():
     refused = {"copy": [], "paraphrase": []}
     for start, _, _, found, _ in falsifications.cases(falsifications.rows("attrbench")[::3]):
@@ -47,6 +48,7 @@ def test_falsified_claims_are_refused():
     assert sum(refused["paraphrase"]) >= 0.8 * len(refused["paraphrase"]) > 20
 
 
+@pytest.mark.thorough
 def test_the_chance_of_support_is_calibrated():
     rows = falsifications.rows("claims") + falsifications.rows("attrbench")
     said = [(judge(row["claim"], Passages(row["source"])).support, row["label"] == "supported") for row in rows]

@@ -14,6 +14,7 @@ def test_students_quantile(freedom):
     assert t_quantile(freedom) == pytest.approx(student.ppf(0.975, freedom), rel=2e-3)
 
 
+@pytest.mark.thorough
 def test_the_intervals_hold_the_truth_about_95_times_in_100():
     found = simulation.coverage(200, 20, world=3000)
     assert len(found) == 35
