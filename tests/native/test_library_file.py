@@ -13,7 +13,8 @@ import pytest
 from citelens.library import observations
 from citelens.library.metrics import facts
 from citelens.library.rows import row_of
-from citelens.native.library import Library, open_library
+from citelens.native.library import Library
+from citelens.native.library_file import open_library
 from citelens.record.errors import InputError
 from libraries import answer, command, observed, run, write
 

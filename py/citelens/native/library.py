@@ -8,12 +8,12 @@ import sqlite3
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
-from citelens.library import merging, observations, projects, sameness, transfer
+from citelens.library import merging, observations, projects, sameness
 from citelens.library.metrics import facts
 from citelens.library.metrics.facts import Facts
 from citelens.library.metrics.samples import BlindSample, sample_from
@@ -28,34 +28,13 @@ from citelens.text.plain import well_formed
 
 _T = TypeVar("_T")
 _APPLICATION = int.from_bytes(b"CTLN")
-_PATIENCE = 120  # seconds to wait for another process
 # Runs of one prompt can share a key by the thousand, and the captures of one run are saved close together.
 _LATEST = 25
 _FAULTS = (ValueError, TypeError, LookupError, AttributeError, RecursionError, sqlite3.DatabaseError)
-_TROUBLES = {
-    "SQLITE_FULL": "The disk is full. What was saved before is safe.",
-    "SQLITE_IOERR": "The disk could not be read or written; it may be full. What was saved before is safe.",
-    "SQLITE_BUSY": f"Another program has held the library for {_PATIENCE} seconds. Try again when it has finished.",
-    "SQLITE_READONLY": "The library can't be written: it or its folder is read-only.",
-    "SQLITE_CANTOPEN": "The library can't be opened. Check that its folder exists and that you may write to it.",
-    "SQLITE_CORRUPT": "The library is damaged. Restore it from a copy or an export.",
-    "SQLITE_NOTADB": "The file is not a Citelens library.",
-}
 
 
 class LibraryError(InputError):
     """The library itself is in trouble, as opposed to one input."""
-
-
-@contextmanager
-def open_library(path: Path, *, create: bool = False) -> Iterator[Library]:
-    _check_file(path, create)
-    try:
-        with closing(sqlite3.connect(path, timeout=_PATIENCE, isolation_level=None)) as connection:
-            yield Library(connection, path)
-    except sqlite3.Error as error:
-        kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-        raise LibraryError(_TROUBLES.get(kind, f"The library can't be used: {error}.")) from error
 
 
 @contextmanager
@@ -68,26 +47,6 @@ def without_collector() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-def _check_file(path: Path, create: bool) -> None:
-    try:
-        if path.is_dir():
-            raise LibraryError("That is a folder. A library is one file, such as answers.db.")
-        if not path.exists():
-            if not create:
-                raise LibraryError("There is no library here. `citelens add` makes one.")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            return
-        with path.open("rb") as file:
-            start = file.read(100)
-    except OSError as error:
-        raise LibraryError(f"The library can't be opened: {error.strerror or error}.") from error
-    if transfer.is_export(start.decode(errors="replace")):
-        raise LibraryError("That is an export. Give it to `citelens add` as an input, with a --library to put it in.")
-    # SQLite would take a file of one byte for an empty database, and write over it.
-    if start and len(start) < 100:
-        raise LibraryError(_TROUBLES["SQLITE_NOTADB"])
 
 
 class Library:

@@ -63,7 +63,7 @@ ListFormat = Annotated[Listing, typer.Option("--format", "-f", case_sensitive=Fa
 @contextmanager
 def opened(path: Path, output: Path | None = None, *, create: bool = False) -> Iterator[Library]:
     from citelens.cli.overwriting import refuse_to_replace
-    from citelens.native.library import open_library
+    from citelens.native.library_file import open_library
 
     with as_wrong_option():
         refuse_to_replace(output, ())
