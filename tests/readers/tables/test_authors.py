@@ -47,7 +47,9 @@ def test_a_query_with_only_rankings_is_no_answer():
         ["ebb", FARES, "People also ask"],
     ]
     record = citelens.read(as_csv([["query", "url", "type"], *rows]))
-    assert [(each.prompt, cited(each)) for each in record.answers] == [("ferry", [("", FERRY)])]
+    assert [(x.prompt, [(each.at, each.url) for each in x.citations]) for x in record.answers] == [
+        ("ferry", [(0, FERRY)])
+    ]
     assert ([each.prompt for each in record.unanswered], [gap.kind for gap in record.gaps]) == (
         ["ebb"],
         ["not_fetched"],

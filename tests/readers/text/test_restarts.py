@@ -40,8 +40,8 @@ def outcome(text):
     ],
     ids=["markers set otherwise", "numbers that the list lacks", "a farewell", "a conclusion"],
 )
-def test_signs_that_add_up_part_the_answers(first, between):
-    assert outcome(first + between + answer(SECOND, [1, 2, 3])) == [(0, False), (3, False)]
+def test_signs_that_add_up_part_the_answers_and_say_so(first, between):
+    assert outcome(first + between + answer(SECOND, [1, 2, 3])) == [(0, False), (3, True)]
 
 
 def test_numbers_that_only_start_again_give_a_gap_that_names_the_place():

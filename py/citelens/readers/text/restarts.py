@@ -39,6 +39,11 @@ _DIVIDERS = (
 _FEWEST_STEMS = 15
 # A border's points: enough to part the text, enough to doubt it, and too few between two borders to choose.
 _PARTS, _DOUBTS, _CLOSE = 14, 7, 3
+_GUESSED = Gap(
+    kind="joined_answers",
+    detail="The text seems to hold two answers, and was parted where its words and markers change. "
+    "If it is one answer, or the second starts elsewhere, the markers near the cut have the wrong list.",
+)
 
 
 class Restart(NamedTuple):
@@ -69,7 +74,7 @@ def last_restart(text: str, sources: Sources) -> Restart:
     if best.points < _PARTS:
         return Restart(0, _doubt(text[best.start :]))
     rivals = [each for each in every if each.start > best.start and each.points >= best.points - _CLOSE]
-    return Restart(best.start, _doubt(text[max(rivals).start :]) if rivals else None)
+    return Restart(best.start, _doubt(text[max(rivals).start :]) if rivals else _GUESSED)
 
 
 def doubt_about(text: str, sources: Sources) -> list[Gap]:
