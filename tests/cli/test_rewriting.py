@@ -236,6 +236,20 @@ def test_a_citation_that_is_taken_out_of_a_text_leaves_its_answer(cli):
         assert [each[2].split() for each in cells(cli)] == [sources]
 
 
+def test_an_edited_text_counts_once_though_its_file_was_never_known(cli):
+    def put(text):
+        Path("a.md").write_text(f"{text} [1]\n\n[1] https://tea.example/\n", "utf-8")
+
+    put(words(1))
+    cli("add", "a.md", "--engine", "claude", "--captured-at", FIRST, "-l", "first.db")
+    cli("library", "export", "-o", "first.jsonl", "-l", "first.db")
+    cli("add", "first.jsonl")
+    put(f"{words(1)} Serve it hot.")
+    os.utime("a.md", (4e9, 4e9))
+    cli("add", "a.md", "--engine", "claude", "--captured-at", SECOND)
+    assert days(cli) == {FIRST: 1}
+
+
 def test_an_interrupted_run_leaves_the_correction_to_the_next(cli, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt

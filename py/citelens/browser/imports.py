@@ -91,9 +91,9 @@ def corrections(stored: Payload, *, kept: int, added: Sequence[str], confirmed: 
     edits = [each for each in pairs if each.is_edit and each.old.record.origin.columns]
     sure = [each for each in edits if confirmed or (each.is_surely_corrected() and len(edits) <= kept)]
     doubted = [each.new.answer.prompt for each in edits if not confirmed and each not in sure]
-    example = f", such as the one to “{doubted[0][:_QUOTED]}”" if doubted and doubted[0] else ""
+    first = f"the answer to “{doubted[0][:_QUOTED]}”" if doubted and doubted[0] else "one answer"
     remark = (
-        f"Nearly the same as an earlier answer: {len(doubted):,}{example}. "
+        f"Nearly the same as before: {first}{f' and {len(doubted) - 1:,} more' * (len(doubted) > 1)}. "
         "A second run counts beside the first, but a correction should replace it."
     )
     return {

@@ -229,7 +229,7 @@ class Inputs:
         return int(found[0]) + 1 if found else number
 
     def _unclaimed(self, file: File, arrival: Arrival) -> Observation | None:
-        """An earlier reading of this input. Only a file that is older than it can have been read another way."""
+        """An earlier reading of this input, or of the text before it was edited."""
         if not arrival.likenesses:
             return None
         query = f"SELECT id FROM unclaimed WHERE likeness = ? LIMIT {_MOST}"
@@ -242,7 +242,9 @@ class Inputs:
             if arrival.states_date and old.day not in (None, new.day):
                 continue
             is_exact = sameness.is_read_again(old, new, exactly=True)
-            if is_exact or (_is_older(file, old) and sameness.is_read_again(old, new, exactly=False)):
+            # A file that was saved since may hold a later run, unless no engine would write so much twice.
+            is_edited = new.record.origin.kind == "text" and not arrival.is_row and sameness.is_unrepeatable(new.answer)
+            if is_exact or ((is_edited or _is_older(file, old)) and sameness.is_read_again(old, new, exactly=False)):
                 fitting.append(((not is_exact, old.day != new.day, old.saved_at, old.id), old))
         return min(fitting)[1] if fitting else None
 
